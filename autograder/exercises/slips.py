@@ -1,6 +1,7 @@
 """The catalogue of slips that recur: shared forks, and mistakes known by their symptom."""
 
 from collections.abc import Callable
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,7 @@ Answer = Callable[..., Any]
 PRODUCTS = Fork(
     np.multiply,
     slip("added_the_components", np.add),
-    "You add matching components. Multiply them, and add the products.",
+    "The components are added together. Multiply the matching ones, and add the products.",
     slip("product_of_sums", lambda a, b: np.outer(a, b).ravel()),
     "You pair every component with every other, as multiplying the two sums does. Only components "
     "in the same position are multiplied.",
@@ -32,45 +33,46 @@ _SKIPPED = (
 ADD_PRODUCTS = Fork(
     np.sum,
     slip("products_not_summed", np.asarray),
-    "`a * b` multiplies matching components and stops. The dot product adds them up.",
+    "The products come back one by one, as from `a * b`. The dot product adds them up.",
     slip("first_product_only", lambda x: x[0]),
-    "Only the first product is counted. Is your `return` inside the loop?",
+    "Only the first product is counted, as when `return` is inside a loop. Add them all up.",
     slip("last_product_only", lambda x: x[-1]),
-    "Only the last product is counted: each one replaces the total. Add to it with `+=`, and set "
-    "it to 0 just once, before the loop.",
+    "Only the last product is counted, as when each one replaces the total. Add them all up.",
     slip("skipped_a_component", lambda x: x[1:].sum(), lambda x: x[:-1].sum()),
     _SKIPPED,
     slip("averaged_the_products", np.mean),
-    "You divide by the number of components. The dot product is the plain sum.",
+    "The total is divided by the number of components. The dot product is the plain sum.",
     code_only=True,
 )
 SQUARES = Fork(
     np.square,
     slip("not_squared", np.asarray, lambda v: 2 * v, np.abs),
-    "What you add up is not the squares. `a**2` squares; `a*2` doubles.",
+    "The components are not squared. `a**2` squares, and `a*2` only doubles.",
     slip("negative_square", lambda v: v * abs(v)),
-    "A negative component takes away from your total, but its square is positive. Python reads "
-    "`-3**2` as `-(3**2)`: write `(-3)**2`.",
+    "A negative component takes away from your total, but its square is positive. In Python, mind "
+    "that `-3**2` means `-(3**2)`: the square is `(-3)**2`.",
 )
 ADD_SQUARES = Fork(
     np.sum,
     slip("squares_not_summed", np.asarray),
-    "You keep one number for each component. Add the squares up before the root.",
+    "One number comes back for each component. Add the squares up before the root.",
     slip("averaged_the_squares", np.mean),
-    "You average the squares. Pythagoras adds them, with no division.",
+    "The total is divided by the number of components. Pythagoras adds, and does not average.",
     slip("one_component_only", lambda x: x[0], lambda x: x[-1]),
-    "Only one component counts in a length. In a loop, add to the total with `+=`, and put "
-    "`return` after the loop, not inside it.",
+    "Only one component counts in a length, as when a loop replaces its total or returns on its "
+    "first pass. Add up the squares of them all.",
     slip("skipped_a_component", lambda x: x[1:].sum(), lambda x: x[:-1].sum()),
     _SKIPPED,
+    slip("root_at_every_step", lambda x: reduce(lambda total, new: np.sqrt(total) + new, x)),
+    "A root is taken each time that a term is added. Add them all first, then take one root.",
     code_only=True,
 )
 ROOT = Fork(
     np.sqrt,
     slip("no_square_root", np.asarray),
-    "You stop at the sum of squares. A length is its square root.",
+    "The square root is missing, or is squared away. A length is the root of the sum of squares.",
     slip("halved_not_rooted", lambda total: total / 2),
-    "You halve the sum of squares. Python reads `x**1/2` as `(x**1) / 2`: use a square root.",
+    "The sum is halved where its root is wanted. `x**1/2` does that, for one: it is `(x**1) / 2`.",
 )
 LENGTH = Fork(
     lambda v: ROOT(known("a sum of squares", ADD_SQUARES(SQUARES(v)))),
@@ -78,16 +80,16 @@ LENGTH = Fork(
     "You count the components, as `len` does, which gives the dimension. The length of the arrow "
     "depends on what they are.",
     slip("walked_along_the_axes", lambda v: abs(v).sum()),
-    "You add the components' sizes, which is the walk along the edges of the box. The arrow cuts "
+    "The components' sizes are added, which is the walk along the edges of the box. The arrow cuts "
     "across it: add the squares first, then take one root.",
     slip("added_before_squaring", lambda v: abs(v.sum()), np.sum),
-    "You add the components themselves, so opposite signs cancel. Square each one before you add.",
+    "The components are added as they are, so opposite signs cancel. Square each before you add.",
 )
 ROW_LENGTHS = Fork(
     lambda rows: ROOT(np.square(rows).sum(axis=1)),
     slip("norm_of_the_whole_matrix", lambda rows: np.full(len(rows), ROOT(np.square(rows).sum()))),
-    "With no `axis`, `np.linalg.norm` gives one number for the whole matrix, so the long rows stay "
-    "long. Each row needs its own length: `axis=1`.",
+    "The length of the whole matrix stands in for every row's, as from `np.linalg.norm` with no "
+    "`axis`, so the long rows stay long. Each row needs its own: `axis=1`.",
     slip("wrong_axis", lambda rows: ROOT(np.square(rows).sum(axis=0))),
     "You take the lengths of the columns. A vector is a row, so its components run along axis 1.",
     taught=(7, "Normalise once"),
@@ -96,10 +98,10 @@ ROW_LENGTHS = Fork(
 DIVIDE_LENGTHS_OUT = Fork(
     lambda dot, x, y: dot / known("the product of the lengths", x * y),
     slip("not_normalised", lambda dot, x, y: dot),
-    "You stop at the dot product, which grows with length. Divide it by both lengths.",
+    "The lengths are never divided out, so the score grows with them. Divide by both.",
     slip("missing_brackets", lambda dot, x, y: dot / x * y, lambda dot, x, y: dot / y * x),
-    "You divide by one length and multiply by the other: `x / y * z` means `(x / y) * z`. Put "
-    "brackets round the denominator.",
+    "One length divides and the other multiplies, as in `x / y * z`, which means `(x / y) * z`. "
+    "Divide by both: a denominator needs brackets round it.",
     slip(
         "added_the_lengths", lambda dot, x, y: dot / (x + y), lambda dot, x, y: dot / np.hypot(x, y)
     ),
@@ -109,14 +111,14 @@ DIVIDE_LENGTHS_OUT = Fork(
     "Only one length is divided out, so stretching the other vector still moves the score. Divide "
     "by both.",
     slip("multiplied_by_the_lengths", lambda dot, x, y: dot * x * y),
-    "You multiply by the lengths. Divide them out.",
+    "The lengths end up multiplying the score. Divide them out.",
     taught=(4, "Divide the lengths out"),
 )
 SIMILARITY = Fork(
     np.asarray,
     slip("cosine_distance", lambda cosine: 1 - cosine),
-    "You return 1 − cosine, the cosine distance, where lower is closer. It is what SciPy's "
-    "`cosine` and `cdist` give. Similarity is the cosine itself.",
+    "Your score is 1 − cosine, the cosine distance, where lower is closer. SciPy's `cosine` and "
+    "`cdist` give that, for one. Similarity is the cosine itself.",
     harmless=[lambda cosine: np.clip(cosine, -1, 1)],
     taught=(13, "Three measures, many wrappings"),
 )
@@ -131,15 +133,17 @@ SIGN = Fork(
     "Your score is never negative. Vectors more than 90° apart must score below 0.",
 )
 BOTH_LENGTHS = Fork(
-    lambda a, b: (a, b),
-    slip("same_length_twice", lambda a, b: (a, a), lambda a, b: (b, b)),
-    "You divide by one vector's length twice. Each needs its own.",
+    lambda x, y: (x, y),
+    slip("same_length_twice", lambda x, y: (x, x), lambda x, y: (y, y)),
+    "One vector's length counts twice, and the other's not at all. Each needs its own, once.",
+    slip("one_root_missing", lambda x, y: (x * x, y), lambda x, y: (x, y * y)),
+    "One of the two lengths is left squared. Each sum of squares needs its root.",
 )
 REFUSE_ZERO = Fork(
     lambda v: not v.any(),
     slip("refuses_a_good_vector", lambda v: not v.all(), lambda v: v.sum() == 0),
-    "Your test for a zero vector catches others too. A vector is zero only when every component "
-    "is, which is when its length is 0.",
+    "A vector with a 0 in it, or whose components cancel, is refused. A vector is zero only when "
+    "every component is, which is when its length is 0.",
     code_only=True,
     taught=(4, "When there is no cosine"),
 )
@@ -160,7 +164,7 @@ def dot(a: Any, b: Any) -> Any:
 def cosine(a: Any, b: Any) -> Any:
     """The cosine of two vectors, with both refusals."""
     refuse(REFUSE_ZERO(a) or REFUSE_ZERO(b))
-    product, (x, y) = dot(a, b), map(LENGTH, BOTH_LENGTHS(a, b))
+    product, (x, y) = dot(a, b), BOTH_LENGTHS(LENGTH(a), LENGTH(b))
     x, y = known("the length of `a`", x), known("the length of `b`", y)
     return known("the cosine", SIMILARITY(SIGN(DIVIDE_LENGTHS_OUT(product, x, y))))
 
@@ -189,15 +193,15 @@ ROW_FOR_EACH_QUERY = Fork(
     slip("transposed", np.transpose),
     "You have one row for each document. The result should have one row for each query.",
     slip("one_flat_list", np.ravel),
-    "You put every score in one flat list. Start a new row for each query.",
+    "Every score is in one flat list. Give each query a row of its own.",
 )
 TEMPER = Fork(
     np.divide,
     slip("temperature_ignored", lambda scores, _: scores),
-    "The temperature has no effect on your shares. It must divide each score, inside the "
-    "exponential: outside, it scales every weight alike and cancels. Check your brackets.",
+    "The temperature has no effect on the shares. It must divide each score, inside the "
+    "exponential: outside, it scales every weight alike and cancels.",
     slip("multiplied_by_temperature", np.multiply),
-    "You multiply the scores by the temperature. Divide, so that a low one widens the gaps.",
+    "The temperature multiplies the scores. It should divide, so that a low one widens the gaps.",
 )
 
 # Ranks, cut-offs and shares
@@ -205,9 +209,10 @@ TEMPER = Fork(
 RANK = Fork(
     lambda index: index + 1,
     slip("ranks_from_zero", int),
-    "You count ranks from 0, as indices and `enumerate` do. The best document has rank 1.",
+    "Each rank is one too low, as if counted from 0 like an index. The best document has rank 1.",
     slip("one_added_twice", lambda index: index + 2),
-    "Your best document has rank 2. Start counting at 1 or add 1, but not both.",
+    "Each rank is one too high, as when 1 is added to a count from 1. The best document has rank "
+    "1.",
 )
 
 
@@ -220,7 +225,7 @@ def cut_off(limit: str, one_out: str, *others: Entry) -> Fork:
             lambda items, count: items[: count + 1],
             lambda items, count: items[: count - 1],
         ),
-        f"You keep one too many or one too few. The slice `[:{limit}]` holds exactly `{limit}`.",
+        f"The cut comes one place late or early. Keep exactly `{limit}`, as `[:{limit}]` does.",
         *others,
     )
 
@@ -247,7 +252,7 @@ def share_of(whole: str) -> Fork:
     return Fork(
         np.divide,
         slip("count_not_share", lambda count, _: count),
-        f"You stop at a count. Divide it by {whole}.",
+        f"The count is not turned into a share. Divide it by {whole}.",
         slip("percentage", lambda count, total: np.divide(100 * count, total)),
         "You give a percentage. A share runs from 0 to 1.",
     )
@@ -269,11 +274,11 @@ _KEEP_THE_BEST = (5, "Keep the best k")
 ORDER = Fork(
     best_first,
     slip("lowest_scores", lambda scores: np.argsort(scores, kind="stable")),
-    "You put the lowest scores first. `argsort` and `sorted` go from low to high, so their start "
-    "is the worst.",
+    "The lowest scores come first, and the highest should. `argsort` and `sorted` go from low to "
+    "high, so their order needs turning round, just once.",
     slip("ties_to_the_higher_index", lambda scores: np.argsort(scores, kind="stable")[::-1]),
-    "You give a tie to the higher index. Sorting upwards does that if you then reverse, which "
-    "reverses the ties too, or take from the end. Do a stable sort of the negated scores.",
+    "A tie goes to the higher index, and the lower should win it. Reversing an upward sort does "
+    "that, and so does `>=` in a hunt for the best. A stable sort of the negated scores does not.",
     slip("ranked_by_size", lambda scores: best_first(abs(scores))),
     "You rank by size and ignore the sign. A score of −0.9 is worse than one of 0.2.",
     slip("ranks_for_indices", lambda scores: np.argsort(best_first(scores))),
@@ -285,19 +290,17 @@ FIRST_K = Fork(
     slip("k_ignored", lambda order, k: order),
     "You return the whole order. Keep only as many as were asked for.",
     slip("wrong_count", lambda order, k: order[: k - 1], lambda order, k: order[: k + 1]),
-    "You return one too few or one too many. The slice `[:k]` holds exactly k items.",
+    "One too few or one too many are kept. The slice `[:k]` holds exactly k items.",
     slip("best_left_out", lambda order, k: order[1:k], lambda order, k: order[1 : k + 1]),
-    "You leave out the very best. Indices count from 0, so a slice from 1 skips it.",
+    "The very best is left out, as it is by a slice from 1. The first place has index 0.",
     slip("ascending_order", lambda order, k: order[:k][::-1]),
-    "You have the best last. `argsort` goes from low to high, so its last k are still in ascending "
-    "order.",
+    "The best of those kept comes last, as in the last k of an `argsort`. Put it first.",
     slip("lowest_scores", lambda order, k: order[-k:]),
-    "You keep the lowest scores: you cut from the wrong end. Put the best first, and only then "
-    "keep the first k.",
+    "The lowest scores are kept, as by a cut at the wrong end. Put the best first, then keep k.",
     slip("index_order", lambda order, k: np.sort(order[:k])),
     "You give them in the order of their indices. Order them by score.",
     slip("cut_before_sorting", lambda order, k: order[order < k]),
-    "You look at only the first k scores. Sort them all, and then cut.",
+    "Only the first k scores are ranked, so a better one further on is missed. Rank all, then cut.",
     taught=_KEEP_THE_BEST,
 )
 INDICES = Fork(
@@ -343,15 +346,18 @@ def unchecked_dimensions(right: Answer) -> Mistake:
         return right(a[: len(b)], b[: len(a)])
 
     def got_through(pair: Any, actual: Any, _: Any) -> bool:
-        # A 0 that no arithmetic gives is a guard that returns where it should raise.
-        worked_out = raised(actual, "IndexError") or np.any(actual + 0.0) or cut(*pair) < 1e-3
-        return len(pair[0]) != len(pair[1]) and bool(worked_out)
+        # A 0, −1 or NaN that no arithmetic gives is a guard that returns where it should raise.
+        flags = [-1] if cut(*pair) < 1e-3 else [-1, 0]
+        worked_out = raised(actual, "IndexError") or not (
+            undefined(actual) or np.isin(actual, flags).all()
+        )
+        return len(pair[0]) != len(pair[1]) and worked_out
 
     return Mistake(
         "dimensions_not_checked",
-        "Vectors of differing dimensions get through: `zip` and loops stop at the end of one, and "
-        "NumPy stretches a single component to fit. Compare the two dimensions first, and raise "
-        "`ValueError` if they differ either way.",
+        "Vectors of differing dimensions can get through. `zip` and loops stop at the end of one, "
+        "and NumPy stretches a single component to fit, so compare `len(a)` with `len(b)` first, "
+        "and raise `ValueError` if they differ either way.",
         cut,
         looks_like=got_through,
         taught=(2, "Two assumptions that you can check"),
@@ -375,8 +381,8 @@ def unchecked_zero(right: Answer) -> tuple[Mistake, Mistake]:
     return (
         giving(
             "zero_vector_gives_nan",
-            "A zero vector has no direction, and NumPy turns 0 / 0 into NaN, which a reversed "
-            "`argsort` then ranks first.",
+            "A zero vector has no direction, and you get NaN, as 0 / 0 does in NumPy. A "
+            "reversed `argsort` would rank that first.",
             np.nan,
         ),
         giving(
