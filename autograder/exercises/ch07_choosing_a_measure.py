@@ -14,26 +14,31 @@ from autograder.judge.compare import Numbers
 from autograder.judge.kinds import Fork, Rng, Step, explained, known, slip
 from solutions.ch07_choosing_a_measure import L, c, normalize_rows, r
 
+_BY_THE_SUM = (
+    "You divide by a sum of the components, as you would to get shares of a whole. In a unit "
+    "vector it is the squares that add up to 1."
+)
+_COLUMNS = "You measure down the columns, which mixes different vectors. A vector is a row: axis 1."
 _DIVISOR = Fork(
     slips.ROW_LENGTHS,
-    slip("divided_by_the_sum", lambda rows: abs(rows).sum(axis=1), lambda rows: rows.sum(axis=1)),
-    "You divide by a sum of the components, as you would to get shares of a whole. In a unit "
-    "vector it is the squares that add up to 1.",
-    slip(
-        "divided_by_the_largest", lambda rows: abs(rows).max(axis=1), lambda rows: rows.max(axis=1)
-    ),
+    slip("divided_by_the_sum", lambda m: abs(m).sum(axis=1), lambda m: m.sum(axis=1)),
+    _BY_THE_SUM,
+    slip("divided_by_the_largest", lambda m: abs(m).max(axis=1), lambda m: m.max(axis=1)),
     "You divide by the largest component, which leaves the length above 1. Divide by the length.",
-    slip("dimension_for_length", lambda rows: np.full(len(rows), rows.shape[1])),
-    "You divide by the number of components, as `len` gives. The length of the arrow depends on "
-    "what they are.",
+    slip("dimension_for_length", lambda m: np.full(len(m), m.shape[1])),
+    "You divide by the number of components, as `len` gives. A length depends on what they are.",
 )
-_SIGNS = Fork(
+_COMPONENTS = Fork(
     np.asarray,
     slip("lost_a_minus_sign", np.abs),
     "Signs vanish inside the length, but each component keeps its own. Without them the vector "
     "points somewhere else.",
 )
-
+_RESULT = Fork(
+    lambda units, _: units,
+    slip("min_max_scaled", lambda _, m: ((m.T - m.min(axis=1)) / np.ptp(m, axis=1)).T),
+    "You stretch the components to run from 0 to 1, which turns the vector. Divide by its length.",
+)
 
 NORMALIZED_BY_HAND = kinds.Exact(
     points=1,
@@ -55,47 +60,34 @@ NORMALIZED_BY_HAND = kinds.Exact(
     ),
     why="Dividing every component by the same positive number keeps the direction, and dividing "
     "by the length leaves a length of 1.",
-    model=lambda v: _SIGNS(v) / _DIVISOR(np.array([v])),
+    model=lambda v: _RESULT(_COMPONENTS(v) / _DIVISOR(np.array([v])), np.array([v])),
     mistakes=explained(
-        slip("divided_by_the_sum", lambda v: [sp.Integer(x) / sum(v) for x in v]),
-        "You divide by the sum of the components. In a unit vector it is the squares that add up "
-        "to 1.",
+        slip("divided_by_the_sum", lambda v: [sp.Integer(x) / sum(v) for x in v]), _BY_THE_SUM
     ),
 )
 
-
-def _in_place(rows: Numbers, lengths: Numbers) -> Numbers:
-    rows = rows.copy()
-    rows /= lengths[:, None]
-    return rows
-
-
 _REFUSE = Fork(
     lambda rows: not rows.any(axis=1).all(),
-    slip(
-        "refuses_a_good_row", lambda rows: not rows.all(), lambda rows: not rows.sum(axis=1).all()
-    ),
+    slip("refuses_a_good_row", lambda m: not m.all(), lambda m: not m.sum(axis=1).all()),
     "Your test for a zero row catches others too. A row is zero only when every component is, "
     "which is when its length is 0.",
     slip("zero_row_gives_nan", False),
-    "A zero row has no direction, and dividing by its length fills it with NaN, which then spoils "
-    "every score that it enters. Test each row's length and raise `ValueError`.",
+    "A zero row gets through. It has no direction, and dividing by its length gives NaN, which "
+    "spoils every score that it enters. Test each row's length and raise `ValueError`.",
     slip("refuses_only_all_zeros", lambda rows: not rows.any()),
-    "You refuse only a matrix in which every row is zero. One zero row is enough: test with `any`.",
+    "You refuse only a matrix in which every row is zero. One zero row is enough.",
     taught=slips.REFUSE_ZERO.taught,
 )
 _DIVIDE_ROWS = Fork(
     lambda rows, lengths: rows / lengths[:, None],
     slip("lengths_not_a_column", np.divide),
-    "Your lengths have shape (rows,), which NumPy lines up with the columns: column j is divided "
-    "by the length of row j. Use `keepdims=True`.",
+    "Lengths of shape (rows,) line up with the columns, not the rows. Use `keepdims=True`.",
     slip("normalised_the_columns", lambda rows, _: rows / _DIVISOR(rows.T)),
-    "`axis=0` measures down the columns, which mixes different vectors. A vector is a row, and its "
-    "components run along axis 1.",
+    _COLUMNS,
     slip("fractions_cut_off", lambda rows, lengths: (rows / lengths[:, None]).astype(rows.dtype)),
-    "You store the results in an array of integers, which cuts 0.6 down to 0. A `copy` or "
+    "The results go into an array of integers, which cuts 0.6 down to 0. A `copy` or "
     "`zeros_like` keeps the type of the original: start from `matrix.astype(float)`.",
-    slip("divided_in_place", _in_place),
+    slip("divided_in_place", lambda rows, lengths: np.divide(rows, lengths[:, None], rows.copy())),
     "`/=` writes into the array on its left, and integers cannot hold the fractions. Use `/`, "
     "which makes a new array of floats and leaves the caller's alone.",
     taught=slips.ROW_LENGTHS.taught,
@@ -104,7 +96,8 @@ _DIVIDE_ROWS = Fork(
 
 def _unit_rows(rows: Numbers) -> Any:
     refuse(_REFUSE(rows))
-    return _DIVIDE_ROWS(_SIGNS(rows), known("the lengths of the rows", _DIVISOR(rows)))
+    lengths = known("the lengths of the rows", _DIVISOR(rows))
+    return _RESULT(_DIVIDE_ROWS(_COMPONENTS(rows), lengths), rows)
 
 
 NORMALIZE_ROWS = kinds.Function(
@@ -119,7 +112,7 @@ NORMALIZE_ROWS = kinds.Function(
     ),
     random=lambda rng: (tenths(rng, *rng.integers(2, 6, 2)),),
     edges={
-        "a zero row": (arrays([[3, 4], [0, 0]]), arrays([0 * Q, Q, D1]), arrays([[0, 0]])),
+        "a zero row": (arrays([[3, 4], [0, 0], [1, 2]]), arrays([0 * Q, Q, D1]), arrays([[0, 0]])),
         "an array of integers": ((np.array([[3, 4], [0, 2]]),),),
     },
     hints=(
@@ -133,13 +126,14 @@ NORMALIZE_ROWS = kinds.Function(
     model=_unit_rows,
     called={"wrong_axis": None},
     mistakes=explained(
+        slip("not_normalised", np.asarray),
+        "What comes back is the same as what went in. Is the result of your division kept? "
+        "Assigning to a loop's variable, for one, leaves the array as it was.",
         slip(
             "zero_row_left_as_zero",
             lambda m: m / np.maximum(norm(m, axis=1, keepdims=True), 1e-12),
             looks_like=lambda case, actual, _: (
-                not case[0].any(axis=1).all()
-                and np.isfinite(actual).all()
-                and (len(actual) < len(case[0]) or not np.all(np.any(actual, axis=1)))
+                sum(map(np.any, actual)) == case[0].any(axis=1).sum() < len(case[0])
             ),
         ),
         "The zero row comes back as zeros, or not at all, so whatever failed to fill it stays "
@@ -155,24 +149,30 @@ def _queries_and_documents(rng: Rng) -> tuple[Numbers, Numbers]:
 
 _PAIR_UP = Fork(
     lambda queries, documents: queries @ documents.T,
-    slip("transpose_missing", np.matmul),
+    slip("transpose_missing", np.matmul, np.dot),
     "`@` pairs the rows of its left side with the columns of its right. Your documents are still "
     "rows: transpose them with `.T`.",
+    slip("matching_rows_only", lambda q, d: (q * d).sum(axis=1), np.multiply),
+    "You pair query i with document i alone, as `*` does. Every query needs every document: `@`.",
     slip(
-        "matching_rows_only",
-        lambda queries, documents: (queries * documents).sum(axis=1),
-        np.multiply,
+        "reshaped_not_transposed",
+        lambda q, d: q @ d.reshape(d.T.shape),
+        lambda q, d: (d @ q.T).reshape(len(q), len(d)),
     ),
-    "You score query i against document i alone. Every query needs every document, which is what a "
-    "matrix product gives.",
+    "Numbers land in the wrong places, as `reshape` leaves them. `.T` turns rows into columns.",
+)
+_EACH_LENGTH = Fork(
+    lambda x, y: (x, y),
+    slip("norm_of_the_whole_matrix", lambda x, y: (norm(x), y), lambda x, y: (x, norm(y))),
+    "One of the matrices is divided by a single length, as `np.linalg.norm` gives with no `axis`. "
+    "Each row needs its own.",
+    taught=slips.ROW_LENGTHS.taught,
 )
 _NORMALISE = Fork(
-    lambda q, d, x, y: _PAIR_UP(
-        known("the unit queries", q / x), known("the unit documents", d / y)
-    ),
+    lambda q, d, x, y: _PAIR_UP(q / x, d / y),
     slip("not_normalised", lambda q, d, *_: _PAIR_UP(q, d)),
-    "You return dot products, so a long document outscores a better-aligned one. Normalise the "
-    "rows of both matrices first.",
+    "The lengths are never divided out, so a long document outscores a better-aligned one. "
+    "Multiply the normalised rows of both matrices.",
     slip("queries_not_normalised", lambda q, d, x, y: _PAIR_UP(q, d / y)),
     "The queries' lengths are still in the scores. They change no ranking, but a cosine has both "
     "lengths divided out.",
@@ -180,21 +180,16 @@ _NORMALISE = Fork(
     "The documents' lengths are still in the scores, and they are the ones that change a ranking. "
     "Normalise the documents too.",
     slip("missing_brackets", lambda q, d, x, y: _PAIR_UP(q / x, d * y)),
-    "You divide by one length and multiply by the other. `x / a * b` means `(x / a) * b`: put both "
-    "lengths in brackets.",
+    "You divide by one length and multiply by the other, as `x / a * b` does. Divide by `(a * b)`.",
     slip("added_the_lengths", lambda q, d, x, y: q @ d.T / (x + y.T)),
     "You divide by the sum of the two lengths. The denominator is their product.",
     slip("normalised_the_scores", lambda q, d, *_: normalize_rows(_PAIR_UP(q, d))),
-    "You normalise the rows of scores, after multiplying. It is the vectors that must have length "
-    "1, before you multiply.",
+    "Your rows of scores have length 1. It is the vectors that need it, before you multiply.",
     slip("lengths_not_paired", lambda q, d, x, y: _PAIR_UP(q, d) / (x.ravel() * y.ravel())),
     "Entry (i, j) needs the length of query i times that of document j. Multiplying two flat "
     "arrays of lengths pairs i with i only: make the queries' lengths a column.",
-    slip(
-        "normalised_the_columns",
-        lambda q, d, *_: _PAIR_UP(q / norm(q, axis=0), d / norm(d, axis=0)),
-    ),
-    "`axis=0` measures down the columns, which mixes different vectors. A vector is a row.",
+    slip("normalised_the_columns", lambda *a: _PAIR_UP(*(m / norm(m, axis=0) for m in a[:2]))),
+    _COLUMNS,
     taught=slips.ROW_LENGTHS.taught,
 )
 
@@ -203,9 +198,10 @@ def _cosine_matrix(queries: Numbers, documents: Numbers) -> Any:
     known("the dot products", queries @ documents.T)
     x = known("the queries' lengths", slips.ROW_LENGTHS(queries))
     y = known("the documents' lengths", slips.ROW_LENGTHS(documents))
-    return slips.ROW_FOR_EACH_QUERY(
-        slips.SIMILARITY(_NORMALISE(queries, documents, x[:, None], y[:, None]))
-    )
+    known("the unit queries", normalize_rows(queries))
+    known("the unit documents", normalize_rows(documents))
+    cosines = _NORMALISE(queries, documents, *_EACH_LENGTH(x[:, None], y[:, None]))
+    return slips.ROW_FOR_EACH_QUERY(slips.SIMILARITY(slips.SIGN(cosines)))
 
 
 COSINE_MATRIX = kinds.Function(
@@ -292,32 +288,38 @@ LONG_QUERY_STEPS = kinds.Derivation(
 _SQUARED = Fork(
     np.asarray,
     slip("squared_distance_as_distance", np.square),
-    "1 − r²/2 is right for a distance r, but the index has squared it already, and you square it "
-    "again.",
+    "The index has squared the distances already, and you square them again.",
     slip("needless_root", np.sqrt),
     "The identity holds the squared distance, which is what you are given. Take no root.",
 )
 _SOLVE = Fork(
     lambda s: 1 - s / 2,
     slip("squared_distance_as_distance", lambda s: 1 - s / np.sqrt(2)),
-    "Dividing by √2 was meant for a distance, and these are squared ones: orthogonal vectors get "
-    "−0.414 instead of 0. Even with a distance it would not be the cosine.",
+    "You divide by √2, the distance between orthogonal unit vectors, but these are squared "
+    "distances. Even with a distance it would not give the cosine.",
     slip("straight_line_in_the_distance", lambda s: 1 - np.sqrt(s / 2)),
-    "It is right at 0° and at 90°, and nowhere else. The cosine is a straight line in the squared "
-    "distance, not in the distance.",
-    slip("not_halved", lambda s: 1 - s, lambda s: 2 - s),
-    "Squared distances run from 0 to 4, and cosines from 1 to −1, which is half as far. A factor "
-    "of 2 is missing.",
+    "A straight line in the distance can fit 0° and 90°, and then no other angle. The cosine is a "
+    "straight line in the squared distance.",
+    slip("not_halved", lambda s: 1 - s, lambda s: 2 - s, lambda s: (2 - s) / np.sqrt(2)),
+    "Squared distances run from 0 to 4, and cosines from 1 to −1, which is half as far. Yours are "
+    "not divided by 2.",
+    slip("halved_twice", lambda s: 1 - s / 4),
+    "You divide by 4, which takes opposite vectors to 0. Their cosine is −1.",
     slip("cosine_distance", lambda s: s / 2),
-    "You return 1 − cosine, which is 0 for identical vectors. Their cosine is 1.",
+    "You work out 1 − cosine, which is 0 for identical vectors. Their cosine is 1.",
     slip("identity_not_solved", lambda s: 2 - 2 * s),
     "2 − 2x turns a cosine into a squared distance. You need the way back: solve for x.",
-    slip("wrong_sign", lambda s: s / 2 - 1, lambda s: 1 + s / 2, lambda s: s - 2),
+    slip("wrong_sign", lambda s: s / 2 - 1, lambda s: 1 + s / 2, lambda s: s - 2, lambda s: 1 + s),
     "A larger distance must give a smaller cosine. Look at the signs as you solve for it.",
     slip("halved_the_one", lambda s: (1 - s) / 2),
-    "You halve the 1 as well. Identical vectors are 0 apart, and must come out as 1.",
+    "Identical vectors are 0 apart, and come out as 1/2 in place of 1. Check what you halve.",
 )
-
+_COSINE = Fork(
+    slips.SIGN,
+    slip("angle_returned", np.arccos, lambda cosine: np.degrees(np.arccos(cosine))),
+    "You go on to the angle. Stop at its cosine.",
+    harmless=[lambda cosine: np.clip(cosine, -1, 1)],
+)
 
 COSINES_FROM_INDEX = kinds.Function(
     points=2,
@@ -329,7 +331,7 @@ COSINES_FROM_INDEX = kinds.Function(
         "side you have been given.",
     ),
     why="The cosine is a straight line in the squared distance, so it needs no root or square.",
-    model=lambda squared: slips.SIGN(_SOLVE(_SQUARED(squared))),
+    model=lambda squared: _COSINE(_SOLVE(_SQUARED(squared))),
 )
 
 MEASURE_FOR_SONGS = kinds.Choice(
@@ -351,7 +353,6 @@ MEASURE_FOR_SONGS = kinds.Choice(
         "popular song ranks lower.",
     ),
 )
-
 
 NO_THRESHOLD_FITS = kinds.Construct(
     points=2,

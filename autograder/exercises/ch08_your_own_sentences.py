@@ -1,5 +1,6 @@
 """Chapter 8: your own sentences."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,10 @@ def _positive(rng: Rng, count: int) -> Whole:
     return [abs(x) for x in small_integers(rng, count, 4)]
 
 
+def _ties(q: Whole, fixed: Whole, scores: Whole) -> list[Any]:
+    return [(score - exact_dot(q, fixed)) / q[2] for score in scores]
+
+
 DOT_PRODUCT_TIES = kinds.Exact(
     points=1,
     numbers=kinds.OwnNumbers(
@@ -33,7 +38,7 @@ DOT_PRODUCT_TIES = kinds.Exact(
         question="The query is {0} and a document is [{1[0]}, {1[1]}, t]. Find the exact t at "
         "which their dot product is {2[0]}, and the t at which it is {2[1]}. Give a list of the "
         "two, in that order.",
-        solve=lambda q, fixed, scores: [(score - exact_dot(q, fixed)) / q[2] for score in scores],
+        solve=_ties,
     ),
     hints=(
         "Write the dot product out with t in it. It is a constant plus a multiple of t.",
@@ -42,27 +47,13 @@ DOT_PRODUCT_TIES = kinds.Exact(
     why="The dot product is a straight line in any one component, so it reaches every score once, "
     "unless the query's matching component is 0.",
     mistakes=explained(
-        slip(
-            "fixed_part_left_out",
-            lambda q, fixed, scores: [sp.Rational(score, q[2]) for score in scores],
-        ),
+        slip("fixed_part_left_out", lambda q, _, scores: _ties(q, [0, 0], scores)),
         "The components that stay as they are still add their products to the score.",
-        slip(
-            "sign_of_the_fixed_part",
-            lambda q, fixed, scores: [(score + exact_dot(q, fixed)) / q[2] for score in scores],
-        ),
-        "Check the sign of the constant as you move it across the equals sign.",
-        slip(
-            "weight_left_out",
-            lambda q, fixed, scores: [score - exact_dot(q, fixed) for score in scores],
-        ),
+        slip("sign_of_the_fixed_part", lambda q, d, scores: _ties(q, [-x for x in d], scores)),
+        "The constant has the wrong sign. Check it as you add it up, and as it changes sides.",
+        slip("weight_left_out", lambda q, *rest: _ties([*q[:2], 1], *rest)),
         "t is multiplied by the query's third component, so divide by that at the end.",
-        slip(
-            "ties_swapped",
-            lambda q, fixed, scores: [
-                (score - exact_dot(q, fixed)) / q[2] for score in scores[::-1]
-            ],
-        ),
+        slip("ties_swapped", lambda *numbers: _ties(*numbers)[::-1]),
         "These are the right two values. Give the one for the lower score first.",
     ),
 )
@@ -106,6 +97,20 @@ def _squared_shadow(q: Whole, fixed: Whole) -> Any:
     return exact_dot(q, fixed) ** 2 / exact_dot(fixed, fixed) + q[2] ** 2
 
 
+def _cosine(q: Whole, d: list[Any]) -> Any:
+    return sp.Matrix(q).normalized().dot(sp.Matrix(d).normalized())
+
+
+def _best_t(q: Whole, fixed: Whole) -> Any:
+    return q[2] * exact_dot(fixed, fixed) / exact_dot(q, fixed)
+
+
+_PEAK = Fork(
+    lambda q, fixed: float(_cosine(q, [*fixed, _best_t(q, fixed)])),
+    slip("assumed_parallel", 1),
+    "A cosine of 1 needs every component in proportion to the query's, and t mends only one.",
+)
+
 HIGHEST_COSINE = kinds.Exact(
     points=2,
     numbers=kinds.OwnNumbers(
@@ -124,26 +129,18 @@ HIGHEST_COSINE = kinds.Exact(
     ),
     why="No direction in a plane is nearer to the query than its shadow on that plane, and the "
     "cosine of a vector with its shadow is the ratio of their lengths.",
+    model=_PEAK,
     mistakes=explained(
         slip("cosine_left_squared", lambda q, fixed: _squared_shadow(q, fixed) / exact_dot(q, q)),
         "That is the square of the highest cosine. Take its root.",
         slip("shadow_not_divided", lambda q, fixed: sp.sqrt(_squared_shadow(q, fixed))),
         "That is the length of the query's shadow. Divide it by the query's own length.",
-        slip(
-            "copied_the_component",
-            lambda q, fixed: (
-                exact_dot(q, [*fixed, q[2]])
-                / sp.sqrt(exact_dot(q, q) * (exact_dot(fixed, fixed) + q[2] ** 2))
-            ),
-        ),
-        "You set t to the query's third component. A cosine cares about proportions, and the "
-        "document's other components are on a different scale from the query's.",
+        slip("copied_the_component", lambda q, fixed: _cosine(q, [*fixed, q[2]])),
+        "That is the cosine when t copies the query's third component. A cosine cares about "
+        "proportions, and the document's other components are on a different scale.",
         slip("limit_for_peak", lambda q, fixed: q[2] / sp.sqrt(exact_dot(q, q))),
         "That is where the cosine settles as t grows without end. It peaks before that.",
-        slip(
-            "gave_the_component",
-            lambda q, fixed: q[2] * exact_dot(fixed, fixed) / exact_dot(q, fixed),
-        ),
+        slip("gave_the_component", _best_t),
         "That is the best t. The question asks for the cosine that it gives.",
     ),
 )
@@ -156,11 +153,8 @@ def _level(q: Whole, rival: Whole) -> Any:
 
 def _window(q: Whole, fixed: Whole, rival: Whole) -> list[Any]:
     level, constant = _level(q, rival), exact_dot(q, fixed)
-    a, half_b, c = (
-        level - q[2] ** 2,
-        -constant * q[2],
-        level * exact_dot(fixed, fixed) - constant**2,
-    )
+    a, half_b = level - q[2] ** 2, -constant * q[2]
+    c = level * exact_dot(fixed, fixed) - constant**2
     return [(-half_b + sign * sp.sqrt(half_b**2 - a * c)) / a for sign in (-1, 1)]
 
 
@@ -171,6 +165,20 @@ def _beatable_rival(rng: Rng) -> tuple[Whole, Whole, Whole]:
         if q[2] ** 2 < _level(q, rival) < _squared_shadow(q, fixed):
             return q, fixed, rival
 
+
+def _dots_tie(q: Whole, fixed: Whole, rival: Whole) -> list[Any]:
+    return _ties(q, fixed, [exact_dot(q, rival)])
+
+
+_DOTS_TIED = (
+    "You have the t at which the dot products tie. For the cosines, divide each by its document's "
+    "length, one of which depends on t."
+)
+_CROSSINGS = Fork(
+    _window,
+    slip("tied_the_dot_products", lambda *n: [sign * abs(*_dots_tie(*n)) for sign in (-1, 1)]),
+    _DOTS_TIED,
+)
 
 WINNING_WINDOW = kinds.Exact(
     points=2,
@@ -190,32 +198,16 @@ WINNING_WINDOW = kinds.Exact(
     ),
     why="The cosine rises to one peak and falls away, so it crosses a level just under the peak "
     "twice. Between the crossings the document wins.",
+    model=lambda *numbers: list(map(float, _CROSSINGS(*numbers))),
     mistakes=explained(
-        slip(
-            "tied_the_dot_products",
-            *(
-                lambda q, fixed, rival, n=n: (
-                    [(exact_dot(q, rival) - exact_dot(q, fixed)) / q[2]] * n
-                )
-                for n in (1, 2)
-            ),
-        ),
-        "That is where the dot products tie. For the cosines, divide each by its document's "
-        "length, one of which depends on t.",
-        slip(
-            "one_crossing_only",
-            *(lambda q, fixed, rival, end=end: _window(q, fixed, rival)[end] for end in (0, 1)),
-        ),
+        slip("tied_the_dot_products", _dots_tie, lambda *numbers: _dots_tie(*numbers) * 2),
+        _DOTS_TIED,
+        slip("one_crossing_only", lambda *n: _window(*n)[0], lambda *n: _window(*n)[1]),
         "That is one of the two. A quadratic has a second root: the cosine rises past its rival "
         "and later falls back.",
-        slip(
-            "sign_of_the_roots",
-            lambda q, fixed, rival: [-root for root in _window(q, fixed, rival)],
-        ),
+        slip("sign_of_the_roots", lambda *numbers: [-root for root in _window(*numbers)]),
         "Both roots have the wrong sign. The quadratic formula starts with minus b.",
-        slip(
-            "divided_by_a", lambda q, fixed, rival: [2 * root for root in _window(q, fixed, rival)]
-        ),
+        slip("divided_by_a", lambda *numbers: [2 * root for root in _window(*numbers)]),
         "Both roots are twice too large. The quadratic formula divides by 2a.",
     ),
 )
@@ -246,75 +238,67 @@ _REAL = Fork(
     slip(
         "padding_assumed_last",
         lambda mask: np.sort(mask, axis=1)[:, ::-1],
+        lambda mask: np.sort(mask, axis=1)[:, ::-1] * mask,
         lambda mask: mask.cumprod(axis=1),
     ),
-    "You take tokens from the front, or stop at the first 0. Some tokenizers pad on the left: let "
-    "the mask say which positions are real.",
+    "Yours works only when the real tokens come first. Some tokenizers pad on the left: let the "
+    "mask say which positions are real.",
     slip("first_token_only", lambda mask: np.ones_like(mask) * (np.arange(mask.shape[1]) == 0)),
     "You use each text's first token. Some models are trained to be read that way, but mean "
     "pooling uses every real token.",
     slip("one_mask_for_all", lambda mask: mask[:1] + 0 * mask),
     "You use the first text's mask for every text. Each has its own row.",
 )
-_ADD_TOKENS = Fork(
-    lambda tokens, mask: (tokens * mask[:, :, None]).sum(axis=1),
-    slip("padding_averaged_in", lambda tokens, _: tokens.sum(axis=1)),
-    "The padding is still in your sum. Its vectors are not zero: multiply by the mask before you "
-    "add.",
-    slip("mask_needs_an_axis", lambda tokens, mask: (tokens * mask).sum(axis=1)),
+_MASKED = Fork(
+    lambda tokens, mask: tokens * mask[:, :, None],
+    slip("padding_averaged_in", lambda tokens, _: tokens),
+    "The padding is still in your sum. Its vectors are not zero: add only those whose mask is 1.",
+    slip("mask_needs_an_axis", np.multiply),
     "NumPy lines shapes up from the right, so a (batch, length) mask meets the tokens' (length, "
     "dim). Give the mask a last axis: `mask[:, :, None]`.",
-    slip(
-        "wrong_axis",
-        lambda tokens, mask: (tokens * mask[:, :, None]).sum(axis=2),
-        lambda tokens, mask: (tokens * mask[:, :, None]).sum(axis=0),
-        lambda tokens, mask: (tokens * mask[:, :, None]).sum(axis=(1, 2))[:, None],
-    ),
+)
+_ADD_TOKENS = Fork(
+    lambda x: x.sum(axis=1),
+    slip("wrong_axis", lambda x: x.sum(2), lambda x: x.sum(0), lambda x: x.sum((1, 2))[:, None]),
     "You add along the wrong axis. A text's tokens lie along axis 1.",
-    slip(
-        "total_not_reset",
-        lambda tokens, mask: (tokens * mask[:, :, None]).sum(axis=1).cumsum(axis=0),
-    ),
+    slip("total_not_reset", lambda x: x.sum(axis=1).cumsum(axis=0)),
     "Your total carries over from one text to the next. Start it at 0 for each.",
 )
 _COUNT_TOKENS = Fork(
     lambda mask: mask.sum(axis=1, keepdims=True),
-    slip("padding_counted", lambda mask: mask.shape[1]),
-    "The padding is in your count, so a short text's vector shrinks. Divide by the number of 1s in "
-    "its mask, not by the padded length.",
+    slip("padding_counted", lambda mask: mask.shape[1], lambda mask: mask.sum(axis=1).max()),
+    "The padding is in your count, so a short text's vector shrinks. Count only its mask's 1s.",
     slip("divided_by_the_batch", len),
     "You divide by the number of texts. Divide by each text's number of real tokens.",
     slip("summed_not_averaged", 1),
-    "You stop at the sum of the tokens. Divide it by how many there are.",
-    slip(
-        "one_count_for_the_batch",
-        np.sum,
-        lambda mask: mask.sum(axis=1, keepdims=True).cumsum(axis=0),
-    ),
-    "You divide by the number of real tokens in the whole batch. Each text has its own count: sum "
-    "the mask along axis 1.",
+    "The sum of the tokens comes back undivided. Divide it by how many there are.",
+    slip("one_count_for_the_batch", np.sum, lambda mask: mask.sum(axis=1).cumsum()[:, None]),
+    "Your count takes in other texts' tokens. Each has its own: the 1s in its row of the mask.",
     slip("counts_along_the_wrong_axis", lambda mask: mask.sum(axis=1)),
     "Your counts have shape (batch,), which NumPy lines up with the components, not the texts. "
     "Give them shape (batch, 1), with `keepdims=True`.",
 )
-_POOL = Fork(
-    lambda tokens, mask: (
-        known("each text's total", _ADD_TOKENS(tokens, mask))
-        / known("each text's count", _COUNT_TOKENS(mask))
-    ),
-    slip(
-        "mask_used_as_indices",
-        lambda x, mask: np.take_along_axis(x, mask[:, :, None], 1).mean(axis=1),
-    ),
+_AS_INDICES = explained(
+    slip("mask_used_as_indices", lambda x, m: np.take_along_axis(x, m[:, :, None], 1).mean(axis=1)),
     "The mask holds integers, so indexing with it picks tokens number 0 and 1 over and over. Index "
     "with `mask == 1` to select the real ones.",
+)
+_POOL = Fork(
+    lambda tokens, mask: (
+        known("each text's total", _ADD_TOKENS(_MASKED(tokens, mask)))
+        / known("each text's count", _COUNT_TOKENS(mask))
+    ),
+    *_AS_INDICES,
+    slip("texts_pooled_together", lambda tokens, mask: tokens[mask == 1].mean(axis=0)),
+    "You pool the whole batch into one vector. Each text gets its own.",
 )
 _PLAIN_MEAN = Fork(
     np.asarray,
     slip("normalised", unit_rows),
     "You scale each vector to length 1. Return the plain mean: normalising is a separate step.",
+    slip("one_number_a_text", lambda vectors: vectors.mean(axis=1)),
+    "You average a text's components too, as `mean` does with no `axis`. Each text needs a vector.",
 )
-
 
 MEAN_POOL = kinds.Function(
     points=3,
@@ -359,39 +343,42 @@ WHY_THE_VECTOR_MOVED = kinds.Choice(
     ),
 )
 
-
 _VECTORS = Fork(
     lambda tokens, mask: mean_pool(tokens, _REAL(mask)),
     slip("normalised_before_pooling", lambda tokens, mask: mean_pool(unit_rows(tokens), mask)),
     "You normalise each token and then average. That gives every token the same weight, where the "
     "model meant its long vectors to count for more. Pool first.",
-    harmless=[
-        lambda tokens, mask: (tokens * mask[:, :, None]).sum(axis=1),
-        lambda tokens, mask: (tokens * mask[:, :, None]).mean(axis=1),
-    ],
+    *_AS_INDICES,
+    harmless=[lambda *batch: _MASKED(*batch).sum(1), lambda *batch: _MASKED(*batch).mean(1)],
 )
 _SPLIT = Fork(
     lambda vectors: (vectors[0], vectors[1:]),
     slip("query_scored_too", lambda v: (v[0], v), lambda v: (v[0], v[:-1])),
-    "Your first score is the query against itself. Leave it out.",
+    "Your first score is the query against itself. Score the texts from 1 to the last.",
     slip("last_text_left_out", lambda v: (v[0], v[1:-1])),
     "You stop one text early. Every text after the query gets a score.",
     slip(
-        "wrong_query", lambda v: (v[-1], v[:-1]), lambda v: (v[1], v[2:]), lambda v: (v[1], v[1:])
+        "wrong_query",
+        lambda v: (v[-1], v[:-1]),
+        *(lambda v, start=start: (v[1], v[start:]) for start in range(3)),
     ),
     "You take another text as the query. It is text 0.",
 )
-
-
 _SCORE = Fork(
     lambda vectors: slips.cosines(*_SPLIT(vectors)),
-    slip("norm_of_the_whole_matrix", lambda v: _SPLIT(v)[1] @ _SPLIT(v)[0] / norm(v) ** 2),
-    "With no `axis`, `np.linalg.norm` gives one number for the whole matrix. Each row needs its "
-    "own length.",
-    slip("neighbours_compared", lambda v: (unit_rows(v[1:]) * unit_rows(v[:-1])).sum(axis=1)),
+    slip("norm_of_the_whole_matrix", lambda v: np.inner(*_SPLIT(v / norm(v)))),
+    "Every vector is divided by one length, as `np.linalg.norm` gives with no `axis`. Each row "
+    "needs its own.",
+    slip("normalised_the_columns", lambda v: np.inner(*_SPLIT(v / norm(v, axis=0)))),
+    "You measure down the columns, which mixes different texts. A vector is a row: axis 1.",
+    slip("neighbours_compared", lambda v: [slips.cosines(a, b[None])[0] for a, b in pairwise(v)]),
     "You score each text against the one before it. Score each against text 0.",
 )
-
+_IN_ORDER = Fork(
+    np.asarray,
+    slip("scores_sorted", lambda scores: np.sort(scores)[::-1]),
+    "You sort the scores, so nothing says whose each is. Leave them in the order of the texts.",
+)
 
 SCORES_FROM_TOKENS = kinds.Function(
     points=3,
@@ -399,14 +386,15 @@ SCORES_FROM_TOKENS = kinds.Function(
     examples=(
         _batch([[[3, 4], [9, 1]], [[6, 1], [2, 5]], [[0, 2], [7, 1]]], [[1, 0], [1, 1], [1, 0]]),
         _batch([[[1, 0], [3, 0], [2, 6]], [[-1, 2], [-3, 1], [-2, 3]]], [[1, 1, 0], [1, 1, 1]]),
+        _batch([[[1, 2]], [[3, 1]], [[2, 4]]], [[1]] * 3),
     ),
     random=_random_batch,
+    edges={"padding at the front": (_batch([[[2, 6], [1, 0]], [[5, 1], [3, 4]]], [[0, 1]] * 2),)},
     hints=(
         "Pool first, with your `mean_pool`. Row 0 of the result is the query.",
         "Then take the cosine of row 0 with each later row, as in chapters 4 and 7.",
     ),
     why="Pool, normalise, multiply: nothing else lies between a model's token vectors and the "
     "score that a search shows you.",
-    model=lambda *batch: _SCORE(known("the pooled vectors", _VECTORS(*batch))),
-    called={"padding_assumed_last": None},
+    model=lambda *batch: _IN_ORDER(_SCORE(known("the pooled vectors", _VECTORS(*batch)))),
 )

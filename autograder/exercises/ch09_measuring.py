@@ -1,15 +1,16 @@
 """Chapter 9: measuring a ranking."""
 
-import math
 from collections import Counter
 from collections.abc import Sequence
-from operator import truediv
+from math import log, log2
+from operator import ge, gt, ne, truediv
 from typing import Any, TypeAlias
 
 import numpy as np
 import sympy as sp
 
 from autograder.exercises import slips
+from autograder.exercises.cases import arrays
 from autograder.judge import kinds
 from autograder.judge.compare import Numbers
 from autograder.judge.kinds import Fork, Rng, explained, known, slip
@@ -19,31 +20,37 @@ Ranking: TypeAlias = list[str]
 Labels: TypeAlias = dict[str, int]
 
 
-def _hit_ranks(grades: Sequence[float]) -> list[int]:
-    return [rank for rank, grade in enumerate(grades, start=1) if grade > 0]
-
-
 def _hits(grades: list[int]) -> Any:
-    return sp.Integer(len(_hit_ranks(grades)))
+    return sp.Integer(sum(map(bool, grades)))
 
 
 def _draw_grades(rng: Rng) -> tuple[list[int], int, int]:
     grades = rng.choice([0, 0, 1, 2], 8).tolist()
-    return grades, len(_hit_ranks(grades)) + int(rng.integers(1, 5)), int(rng.integers(3, 7))
+    return grades, int(_hits(grades)) + int(rng.integers(1, 5)), int(rng.integers(3, 7))
 
 
 _TO_FIND = Fork(
     lambda grades, total: total,
-    slip("missed_documents_forgotten", lambda grades, _: len(_hit_ranks(grades))),
+    slip("missed_documents_forgotten", lambda grades, _: sum(map(bool, grades))),
     "Your recall divides by the relevant documents in the list. Those that the search never "
     "returned count too: they are what recall is there to notice.",
+)
+_COUNT = Fork(
+    np.count_nonzero,
+    slip("grades_added", sum),
+    "Your count of hits is too high, as when grades are added up. A grade of 2 is still one "
+    "document, and only the first k count.",
+    slip("grade_zero_counted", len),
+    "You count every place as a hit. A grade of 0 is not relevant.",
+    slip("hit_left_out", lambda top: np.count_nonzero(top) - 1),
+    "Your count of hits is too low. Every grade above 0 counts, down to and including rank k.",
 )
 _PAIR = slips.precision_then_recall("returned")
 
 
 def _precision_and_recall(grades: list[int], total: int, k: int) -> Any:
-    hits = list(map(_HIT, _CUT(grades, k)))
-    return _PAIR(sum(hits) / len(hits), sum(hits) / _TO_FIND(grades, total))
+    top = _CUT(grades, k)
+    return _PAIR(int(_COUNT(top)) / len(top), int(_COUNT(top)) / _TO_FIND(grades, total))
 
 
 PRECISION_RECALL_BY_HAND = kinds.Exact(
@@ -69,7 +76,7 @@ PRECISION_RECALL_BY_HAND = kinds.Exact(
     ),
     why="Precision and recall count the same hits. They differ in what they compare them with.",
     model=_precision_and_recall,
-    called=dict.fromkeys(["cutoff_off_by_one", "some_grades_ignored"]),
+    called={"cutoff_off_by_one": None},
 )
 
 
@@ -85,10 +92,6 @@ def _query(rng: Rng) -> tuple[Ranking, Labels]:
 def _query_and_cutoff(rng: Rng) -> tuple[Ranking, Labels, int]:
     ranking, relevance = _query(rng)
     return ranking, relevance, int(rng.integers(1, len(ranking) + 1))
-
-
-def _found(ranking: Ranking, relevance: Labels) -> int:
-    return len(relevant_ids(relevance).intersection(ranking))
 
 
 _MIXED = (list("abcdef"), {"a": 0, "c": 2, "d": 1, "f": 3, "y": 1, "z": 2})
@@ -118,7 +121,7 @@ _CUT = Fork(
         lambda ranking, k: ranking[1 : k + 1],
         lambda ranking, k: ranking[1:k],
     ),
-    "Your cut-off is one place out. The first k documents are `ranking[:k]`.",
+    "You start or stop one place out. The first k documents are `ranking[:k]`.",
     slip("cutoff_ignored", lambda ranking, k: ranking),
     "You do not cut the ranking at `k`. A document after rank k earns nothing.",
     slip("runs_off_the_end", lambda ranking, k: [ranking[n] for n in range(k)]),
@@ -130,10 +133,7 @@ _LOOK_UP = Fork(
     slip("unjudged_document_raises", lambda ranking, labels: (labels[d] for d in ranking)),
     "Most documents have no label, so `relevance[document]` raises `KeyError`. An unjudged "
     "document counts as grade 0: use `relevance.get(document, 0)`.",
-    slip(
-        "unjudged_documents_skipped",
-        lambda ranking, labels: (labels[d] for d in ranking if d in labels),
-    ),
+    slip("unjudged_documents_skipped", lambda ids, labels: (labels[d] for d in ids if d in labels)),
     "You drop the documents that have no label, so the rest move up. An unjudged document still "
     "takes up its rank, with grade 0.",
     slip("unjudged_taken_as_relevant", lambda ranking, labels: (labels.get(d, 1) for d in ranking)),
@@ -144,73 +144,62 @@ _LOOK_UP = Fork(
 )
 _HIT = Fork(
     bool,
-    slip("grade_zero_counted", lambda grade: grade is not None, True),
-    "You treat a grade of 0 as relevant. It says that the document was judged and does not help. "
-    "Test for a grade above 0.",
+    slip("grade_zero_counted", lambda grade: grade is not None),
+    "You treat a grade of 0 as relevant. It says that the document was judged, and does not help.",
     slip("some_grades_ignored", lambda grade: grade == 1, lambda grade: (grade or 0) > 1),
-    "Only some of the positive grades count in yours. Every grade above 0 is relevant, whether it "
-    "is 1, 2 or 3.",
+    "Only some of the positive grades count in yours. A grade of 1, 2 or 3 is relevant alike.",
     slip("grades_added", lambda grade: grade or 0),
-    "You use the grade as a weight. Here a document is relevant or it is not, and a grade of 2 is "
-    "still one.",
+    "You use the grade as a weight. Here a document is relevant or not: a grade of 2 is still one.",
 )
+# A slip in the test for a hit may or may not be made again in the denominator.
+_HIT_AGAIN = Fork(_HIT, harmless=[bool])
 _OUT_OF = Fork(
-    lambda ranking, labels, hits: sum(map(_HIT, labels.values())),
-    slip(
-        "missed_documents_forgotten",
-        lambda ranking, labels, _: sum(map(_HIT, map(labels.get, ranking))),
-    ),
+    lambda _, labels: sum(map(_HIT_AGAIN, labels.values())),
+    slip("missed_documents_forgotten", lambda ids, x: sum(map(_HIT_AGAIN, map(x.get, ids)))),
     "You divide by the relevant documents that were found. Count them in `relevance`, so that "
     "those the search never returned count too.",
-    slip("divided_by_all_judged", lambda _, labels, hits: len(labels)),
-    "You divide by `len(relevance)`, which includes documents of grade 0.",
-    slip("divided_by_the_length", lambda ranking, _, hits: len(ranking)),
+    slip("divided_by_all_judged", lambda _, labels: len(labels)),
+    "Your denominator counts every label, those of grade 0 too. Count only the grades above 0.",
+    slip("divided_by_the_length", lambda ranking, _: len(ranking)),
     "You divide by the number of ranks. Divide by the number of relevant documents.",
     slip("not_averaged", 1),
-    "You stop at the sum. Divide it by the number of relevant documents.",
-    slip("divided_by_the_grades", lambda _, labels, hits: sum(labels.values())),
+    "The sum comes back whole, as if divided by 1. Divide it by the number of relevant documents.",
+    slip("divided_by_the_grades", lambda _, labels: sum(labels.values())),
     "You divide by the sum of the grades. Count the relevant documents, each as one.",
-    harmless=[lambda ranking, labels, hits: len(relevant_ids(labels))],
+)
+_UNCAPPED = Fork(
+    lambda whole, _: whole,
+    slip("denominator_capped", min),
+    "You cap the denominator at the number of places. That variant exists, but trec_eval divides "
+    "by all the relevant documents, even when the places cannot hold them.",
 )
 _DIVIDE = Fork(
     lambda part, whole: part / whole if whole else 0.0,
     slip("divides_by_zero", truediv),
     "Your denominator can be 0, as it is when nothing is relevant. trec_eval scores that 0, and "
     "one NaN would spoil the mean of all the others. Test for it before you divide.",
-    slip(
-        "empty_query_not_zero",
-        lambda part, whole: part / whole if whole else 1.0,
-        lambda part, whole: part / whole if whole else None,
-    ),
+    slip("empty_query_not_zero", lambda x, y: x / y if y else 1, lambda x, y: x / y if y else None),
     "With nothing to divide by, yours does not return 0. trec_eval scores such a query 0.",
-    slip(
-        "upside_down",
-        lambda part, whole: whole / part if part else 0.0,
-        lambda part, whole: whole / part if whole else 0.0,
-    ),
+    slip("upside_down", lambda x, y: y / x if x else 0, lambda x, y: y / x if y else 0),
     "Your fraction is upside down. What the search achieved goes on top.",
     slip("whole_division", lambda part, whole: part // whole if whole else 0),
     "You cut the result to a whole number, as `//` and `int` do.",
     code_only=True,
 )
 _RECALL_OUT_OF = Fork(
-    lambda ranking, labels, hits, k: _OUT_OF(ranking, labels, hits),
-    slip("precision_for_recall", lambda *case: case[3], lambda *case: len(case[2])),
-    "You divide by the number of places, which gives precision. Recall divides by the number of "
-    "relevant documents.",
-    slip("denominator_capped", lambda *case: min(case[3], len(relevant_ids(case[1])))),
-    "You cap the denominator at k. That variant exists, but trec_eval divides by all the relevant "
-    "documents, even when k places cannot hold them.",
-    slip("any_hit_is_enough", lambda *case: sum(case[2])),
-    "You give 1 as soon as one relevant document turns up. That is the hit rate, or success@k. "
-    "Recall is the share of them that turn up.",
+    lambda whole, hits, k: _UNCAPPED(whole, k),
+    slip("precision_for_recall", lambda _, hits, k: k, lambda _, hits, k: len(hits)),
+    "You divide by the number of places, as precision does. Recall is a share of what is relevant.",
+    slip("any_hit_is_enough", lambda _, hits, k: sum(hits)),
+    "One hit is enough for a 1 in yours, as if those found were all that exist. That is the hit "
+    "rate, or success@k. Recall is the share of all the relevant documents that turn up.",
 )
 
 
 def _recall(ranking: Ranking, labels: Labels, k: int) -> Any:
     hits = list(map(_HIT, _LOOK_UP(known("the first k", _CUT(ranking, k)), labels)))
-    whole = known("the number of relevant documents", _RECALL_OUT_OF(ranking, labels, hits, k))
-    return _DIVIDE(known("the number of hits", sum(hits)), whole)
+    whole = known("the number of relevant documents", _OUT_OF(ranking, labels))
+    return _DIVIDE(known("the number of hits", sum(hits)), _RECALL_OUT_OF(whole, hits, k))
 
 
 RECALL_AT_K = kinds.Function(
@@ -236,16 +225,19 @@ RECALL_AT_K = kinds.Function(
 
 _INVERT = Fork(
     lambda hit, index: hit / slips.RANK(index),
+    slip("ranks_from_zero", truediv, lambda hit, index: hit / max(index, 1)),
+    "You divide by the index, which counts from 0. The best document has rank 1, and the next 2.",
+    slip("discounted_by_a_logarithm", lambda hit, index: hit / log2(index + 2)),
+    "You divide by log₂(rank + 1), as DCG does. Divide by the rank itself.",
     slip("rank_not_inverted", lambda _, index: slips.RANK(index)),
     "You return the rank itself. Return one over it, so that higher is better.",
     slip("missing_brackets", lambda hit, index: hit / index + 1),
-    "`1 / i + 1` divides first and adds afterwards. Put brackets round the whole rank.",
+    "The 1 is added after the division, as in `1 / i + 1`. Put brackets round the whole rank.",
 )
 _FIRST_HIT = Fork(
     lambda scores, _: next(filter(lambda score: score is not None, scores), None),
     slip("gave_up_after_one", lambda scores, _: next(scores) or 0.0),
-    "You return 0 as soon as the top document is not relevant. That `return` belongs after the "
-    "loop.",
+    "Only a hit at rank 1 scores in yours. `return 0` inside the loop does that, and so does `//`.",
     slip(
         "kept_going",
         lambda scores, _: [None, *filter(None, scores)][-1],
@@ -257,40 +249,39 @@ _FIRST_HIT = Fork(
         "averaged_over_the_relevant",
         lambda scores, labels: sum(filter(None, scores)) / max(len(relevant_ids(labels)), 1),
     ),
-    "You add up every hit and divide by the number of relevant documents. Only the first hit "
-    "counts, and nothing is averaged.",
+    "You add up every hit and divide by the number of relevant documents. Only the first counts.",
 )
+# Each gives (index, grade) pairs.
 _GONE_THROUGH = Fork(
-    lambda hits, *_: hits,
+    lambda places, *_: places,
     slip(
         "labels_in_their_own_order",
-        lambda hits, ranking, labels: sorted(
-            hits, key=lambda hit: [*labels, *ranking].index(ranking[hit[0]])
-        ),
+        lambda places, ids, labels: sorted(places, key=lambda x: [*labels, *ids].index(ids[x[0]])),
     ),
     "You go through `relevance` in its own order, so the relevant document that you meet first "
     "need not be the best ranked. Go down the ranking.",
     slip(
         "highest_grade_first",
-        lambda hits, r, labels: sorted(hits, key=lambda hit: -labels.get(r[hit[0]], 0)),
+        lambda places, *_: sorted(places, key=lambda x: -(x[1] or 0)),
+        lambda places, _, labels: (x for x in places if x[1] == max([1, *labels.values()])),
     ),
     "You look for the highest grade. Stop at the first grade above 0.",
 )
 _NO_HIT = Fork(
     0.0,
     slip("no_hit_scores_one", 1.0),
-    "With no hit at all yours gives the top score. `argmax` does that: it returns 0 when every "
-    "entry is false. Test for a hit first.",
+    "With no hit at all yours gives the top score. `argmax` does that, for one: it returns 0 when "
+    "every entry is false. Test for a hit first.",
     slip("no_hit_returns_none", None),
-    "When the loop finds nothing, the function ends without a value. Return 0 there.",
+    "With no hit at all yours gives `None`, as a function does that just ends. Return 0 there.",
     slip("no_hit_ranked_last", lambda places: 1 / places, lambda places: 1 / (places + 1)),
     "With no hit at all yours scores as if there were one at the end. Return 0 there.",
 )
 
 
 def _reciprocal_rank(ranking: Ranking, labels: Labels) -> Any:
-    hits = _GONE_THROUGH(enumerate(map(_HIT, _LOOK_UP(ranking, labels))), ranking, labels)
-    score = _FIRST_HIT((_INVERT(hit, index) if hit else None for index, hit in hits), labels)
+    places = _GONE_THROUGH(enumerate(_LOOK_UP(ranking, labels)), ranking, labels)
+    score = _FIRST_HIT((_INVERT(_HIT(x), n) if _HIT(x) else None for n, x in places), labels)
     nothing = _NO_HIT(len(ranking))
     return nothing if score is None else score
 
@@ -299,7 +290,7 @@ RECIPROCAL_RANK = kinds.Function(
     points=2,
     done_by=("simbook.evaluation.reciprocal_ranks",),
     examples=(*_QUERIES, (list("abc"), {"b": 0, "c": 1}), (list("abcdefghijkl"), {"l": 1})),
-    random=lambda rng: next(q for q in iter(lambda: _query(rng), None) if _found(*q)),
+    random=lambda rng: next(q for q in iter(lambda: _query(rng), None) if reciprocal_rank(*q)),
     edges={"a ranking with no relevant document": (*_NOTHING_FOUND, *_NOTHING_RELEVANT)},
     hints=(
         "`enumerate(ranking, start=1)` gives each document with its rank.",
@@ -309,10 +300,6 @@ RECIPROCAL_RANK = kinds.Function(
     model=_reciprocal_rank,
     called={"grades_added": "weighted_by_grade"},
 )
-
-
-def _precisions(ranks: Sequence[int]) -> Any:
-    return sum(sp.Rational(found, rank) for found, rank in enumerate(ranks, start=1))
 
 
 def _draw_ranks(rng: Rng) -> tuple[list[int], int]:
@@ -326,6 +313,15 @@ _FOUND = Fork(
     "included, over the rank.",
     slip("hit_counted_late", lambda hits: sum(hits[:-1])),
     "You take the precision before counting the hit that you are on. Count it first.",
+)
+_PLACES = Fork(
+    lambda hits, *_: slips.RANK(len(hits) - 1),
+    slip("recall_for_precision", lambda hits, _, labels: len(relevant_ids(labels)) or 1),
+    "At each hit you take the recall. Take the precision: the hits so far, over the rank.",
+    slip("rank_left_out", 1, lambda hits, *_: sum(hits), lambda _, ranking, __: len(ranking)),
+    "Where a hit stands makes no difference in yours. Divide the hits so far by the rank that you "
+    "are on, which every document moves down by one.",
+    code_only=True,
 )
 _TAKEN_AT = Fork(
     bool,
@@ -342,9 +338,11 @@ _ADD_UP = Fork(
 
 def _average_precision(ranking: Ranking, labels: Labels) -> Any:
     hits = list(map(_HIT, _LOOK_UP(ranking, labels)))
-    terms = [_FOUND(hits[: n + 1]) / slips.RANK(n) for n, hit in enumerate(hits) if _TAKEN_AT(hit)]
+    starts = [hits[:rank] for rank, hit in enumerate(hits, start=1) if _TAKEN_AT(hit)]
+    terms = [_FOUND(so_far) / _PLACES(so_far, ranking, labels) for so_far in starts]
     total = known("the sum of the precisions", _ADD_UP(known("the precisions at the hits", terms)))
-    return _DIVIDE(total, known("the number of relevant documents", _OUT_OF(ranking, labels, hits)))
+    whole = known("the number of relevant documents", _OUT_OF(ranking, labels))
+    return _DIVIDE(total, _UNCAPPED(whole, len(ranking)))
 
 
 def _as_query(returned: list[int], every: list[int]) -> tuple[Ranking, Labels]:
@@ -354,6 +352,15 @@ def _as_query(returned: list[int], every: list[int]) -> tuple[Ranking, Labels]:
     return list(labels)[: len(returned)], labels
 
 
+_FROM_RANKS = Fork(
+    lambda ranks, total: _average_precision(
+        *_as_query([int(n + 1 in ranks) for n in range(ranks[-1])], [1] * total)
+    ),
+    slip("mean_of_reciprocal_ranks", lambda ranks, _: np.mean(1 / np.array(ranks))),
+    "That is the mean of 1 / rank over the hits. The precision at a rank has all the hits so far "
+    "on top, and the sum is shared among all the relevant documents, found or not.",
+)
+
 AVERAGE_PRECISION_BY_HAND = kinds.Exact(
     points=1,
     numbers=kinds.OwnNumbers(
@@ -361,7 +368,7 @@ AVERAGE_PRECISION_BY_HAND = kinds.Exact(
         draw=_draw_ranks,
         question="A query has {1} relevant documents. A search returns three of them, at ranks "
         "{0}, and misses the rest. Find its exact average precision.",
-        solve=lambda ranks, total: _precisions(ranks) / total,
+        solve=lambda ranks, total: sum(map(sp.Rational, (1, 2, 3), ranks)) / total,
         apart=(
             "missed_documents_forgotten",
             "reciprocal_ranks_added",
@@ -374,9 +381,7 @@ AVERAGE_PRECISION_BY_HAND = kinds.Exact(
         "Add those up. How many relevant documents should the sum be shared among?",
     ),
     why="Every relevant document contributes the precision at its own rank, and a missed one 0.",
-    model=lambda ranks, total: _average_precision(
-        *_as_query([int(n + 1 in ranks) for n in range(ranks[-1])], [1] * total)
-    ),
+    model=_FROM_RANKS,
     called={"divided_by_all_judged": None, "grade_zero_counted": None},
 )
 
@@ -405,9 +410,8 @@ def _both_metrics(rows: Numbers) -> Numbers:
     return np.array([[reciprocal_rank(ids, x), average_precision(ids, x)] for x in labels])
 
 
-def _first_leads(rows: Numbers) -> list[int]:
-    first, second = _both_metrics(rows)
-    return list(np.sign((first - second).round(9)).astype(int).tolist())
+def _first_leads(rows: Numbers) -> Any:
+    return np.subtract(*_both_metrics(rows)).round(9)
 
 
 METRICS_DISAGREE = kinds.Construct(
@@ -433,14 +437,14 @@ METRICS_DISAGREE = kinds.Construct(
         slip(
             "first_hit_not_earlier",
             [[1, 0, 0, 0, 1, 1, 0, 0], [1, 1, 1, 0, 0, 0, 0, 0]],
-            looks_like=lambda rows: _first_leads(rows)[0] < 1,
+            looks_like=lambda rows: _first_leads(rows)[0] <= 0,
         ),
         "The first ranking needs the higher reciprocal rank, so its first hit must come strictly "
         "earlier than the second's.",
         slip(
             "metrics_agree",
             [[1, 1, 0, 0, 0, 1, 0, 0], [0, 1, 1, 1, 0, 0, 0, 0]],
-            looks_like=lambda rows: _first_leads(rows)[1] > -1,
+            looks_like=lambda rows: _first_leads(rows)[1] >= 0,
         ),
         "The first ranking wins on reciprocal rank, but does not lose on average precision. Move "
         "its later hits down, or the second's up.",
@@ -452,13 +456,13 @@ def _exact_dcg(gains: Sequence[int]) -> Any:
     return sum(gain / sp.log(rank + 1, 2) for rank, gain in enumerate(gains, start=1))
 
 
-def _best(grades: Sequence[int], k: int | None = 3) -> list[int]:
-    return sorted(grades, reverse=True)[:k]
+def _best(grades: Sequence[int]) -> list[int]:
+    return sorted(grades, reverse=True)
 
 
 def _draw_top_three(rng: Rng) -> tuple[list[int], list[int]]:
     top = rng.permutation([0, *rng.integers(1, 4, 2)]).tolist()
-    return top, _best([*filter(None, top), *rng.integers(1, 4, 2).tolist()], None)
+    return top, _best([*filter(None, top), *rng.integers(1, 4, 2).tolist()])
 
 
 _GAIN = Fork(
@@ -470,20 +474,15 @@ _GAIN = Fork(
     "You give every relevant document a gain of 1. The gain is its grade.",
 )
 _DISCOUNT = Fork(
-    lambda rank: math.log2(rank + 1),
-    slip(
-        "discount_off_by_one",
-        lambda rank: math.log2(rank + 2),
-        lambda rank: max(1, math.log2(rank)),
-        math.log2,
-    ),
+    lambda rank: log2(rank + 1),
+    slip("discount_off_by_one", lambda n: log2(n + 2), lambda n: max(1, log2(n)), log2),
     "Your discount is one rank out. Rank 1 divides by log₂ 2 and rank 2 by log₂ 3: that is "
     "`log2(rank + 1)`, or `log2(index + 2)`.",
     slip("no_logarithm", int, lambda rank: rank + 1, 1),
     "Your discount has no logarithm. Divide each gain by log₂(rank + 1).",
-    slip("missing_brackets", lambda rank: math.log2(rank) + 1),
+    slip("missing_brackets", lambda rank: log2(rank) + 1),
     "`log2(rank) + 1` adds after the logarithm. The 1 belongs inside its brackets.",
-    slip("multiplied_by_the_discount", lambda rank: 1 / math.log2(rank + 1)),
+    slip("multiplied_by_the_discount", lambda rank: 1 / log2(rank + 1)),
     "You multiply by the discount, which rewards a late hit. Divide by it.",
 )
 _IDEAL_FROM = Fork(
@@ -491,17 +490,13 @@ _IDEAL_FROM = Fork(
     slip("ideal_from_the_ranking", lambda returned, top, _: top, lambda returned, top, _: returned),
     "Your ideal ranking only re-sorts what the search returned, so missing a good document costs "
     "nothing. Build it from all the labels.",
+    slip("ideal_without_repeats", lambda *case: list(set(case[2].values()))),
+    "Your ideal ranking holds each grade once, as a set does. Two documents may share a grade.",
 )
 _IDEAL_ORDER = Fork(
-    lambda grades, k: sorted(grades, reverse=True),
-    slip(
-        "ideal_not_best_first",
-        lambda grades, k: grades,
-        lambda grades, k: sorted(grades),
-        lambda grades, k: _best(grades[:k], k),
-    ),
-    "Your ideal ranking is not the best one. Sort all the grades from high to low, and only then "
-    "cut at k.",
+    lambda grades, k: _best(grades),
+    slip("ideal_not_best_first", lambda x, k: x, lambda x, k: sorted(x), lambda x, k: _best(x[:k])),
+    "Your ideal ranking is not the best one. Sort all the grades from high to low, then cut at k.",
 )
 _IDEAL_CUT = Fork(
     lambda ideal, k, _: ideal[:k],
@@ -514,8 +509,8 @@ _IDEAL_CUT = Fork(
 )
 _NORMALISE = Fork(
     _DIVIDE,
-    slip("not_normalised", lambda found, _: found, lambda found, _: found / math.log(2)),
-    "You stop at the DCG. Divide it by the DCG of the ideal ranking.",
+    slip("not_normalised", lambda found, _: found, lambda found, _: found / log(2)),
+    "The DCG comes back undivided. Divide it by the DCG of the ideal ranking.",
 )
 
 
@@ -527,12 +522,7 @@ _IDEAL_SUM = Fork(
     _dcg,
     slip("ideal_not_discounted", lambda grades: sum(map(_GAIN, grades))),
     "You add the ideal grades as they are. They are discounted just as the search's are.",
-    slip(
-        "sums_differ",
-        lambda grades: _dcg(grades) * math.log(2),
-        lambda grades: _dcg(grades) / math.log(2),
-        dcg,
-    ),
+    slip("sums_differ", lambda x: _dcg(x) * log(2), lambda x: _dcg(x) / log(2), dcg),
     "Your two sums are not worked out alike: their logarithms, gains or ranks differ. One helper "
     "can serve for both.",
 )
@@ -554,7 +544,7 @@ NDCG_BY_HAND = kinds.Exact(
         question="A search's first three results have the grades {0}. All the query's relevant "
         "documents have the grades {1}. Find nDCG@3, with the grade as the gain, exactly or to "
         "three decimal places.",
-        solve=lambda top, every: _exact_dcg(top) / _exact_dcg(_best(every)),
+        solve=lambda top, every: _exact_dcg(top) / _exact_dcg(_best(every)[:3]),
         apart=("not_normalised", "ideal_from_the_ranking", "ideal_not_cut", "exponential_gain"),
     ),
     hints=(
@@ -590,18 +580,26 @@ def _tied_scores(rng: Rng) -> tuple[dict[str, float]]:
     return ({f"d{number}": int(rng.integers(-1, 4)) / 4 for number in numbers},)
 
 
+_SCORES = Fork(
+    dict,
+    slip("ranked_by_size", lambda scores: {d: abs(x) for d, x in scores.items()}),
+    "You rank by size and ignore the sign. A score of −0.9 is worse than one of 0.2.",
+    slip(
+        "low_scores_dropped",
+        *(lambda s, keep=keep: {d: s[d] for d in s if keep(s[d], 0)} for keep in (gt, ge, ne)),
+    ),
+    "Some ids go missing. One whose score is 0, or below, still has its place.",
+)
 _TIES = Fork(
     lambda scores: sorted(scores, reverse=True),
     slip("ties_left_to_the_input", list, lambda scores: list(scores)[::-1]),
-    "Your ties depend on the order of the dict, because only the score is in your sort key. Put "
-    "the id in it as well.",
+    "Your ties depend on the order of the dict. Let the ids decide, as a key of two items can.",
     slip("ties_first_id_first", sorted),
     "In a tie you put the earlier id first. trec_eval puts the later one first.",
-    slip(
-        "ids_compared_as_numbers",
-        lambda scores: sorted(scores, key=lambda d: (len(d), d), reverse=True),
-    ),
-    'You compare ids as numbers. trec_eval takes them as text, where "d9" comes after "d10".',
+    slip("ids_compared_as_numbers", lambda ids: sorted(ids, key=lambda d: (len(d), d))[::-1]),
+    'You put a longer id later, as a number would be. As text, "d9" comes after "d10".',
+    slip("case_ignored", lambda ids: sorted(ids, key=str.lower, reverse=True)),
+    'You ignore the case of an id. Python orders capitals first, so "d" comes after "E".',
 )
 _BY_SCORE = Fork(
     lambda ids, scores: sorted(ids, key=scores.get, reverse=True),
@@ -610,19 +608,16 @@ _BY_SCORE = Fork(
         lambda ids, scores: sorted(ids, key=scores.get),
         lambda ids, scores: sorted(ids, key=scores.get, reverse=True)[::-1],
     ),
-    "The lowest score comes first in yours. `sorted` ascends unless you tell it not to.",
-    slip("sorted_by_id", lambda ids, _: ids, lambda ids, _: sorted(ids)),
-    "The scores play no part in your order. The score comes first in the key.",
+    "The lowest score comes first in yours. Sorting ascends, and reversing twice undoes itself.",
+    slip("sorted_by_id", lambda ids, _: sorted(ids), lambda ids, _: sorted(ids, reverse=True)),
+    "Your order is that of the ids. Compare the scores first, in full: ids only break their ties.",
+    slip("dict_order_kept", lambda _, scores: list(scores), lambda _, scores: list(scores)[::-1]),
+    "Your order comes from the dict's own, whatever the scores are. Rank by score.",
     slip(
         "ties_dropped",
-        lambda ids, scores: [
-            next(d for d in ids if scores[d] == x)
-            for x in sorted(set(scores.values()), reverse=True)
-        ],
-        lambda ids, scores: [
-            next(d for d in ids if scores[d] == x) for x in sorted(scores.values(), reverse=True)
-        ],
-        lambda ids, scores: [d for _, d in sorted({x: d for d, x in scores.items()}.items())],
+        lambda ids, s: [next(d for d in ids if s[d] == x) for x in _best([*set(s.values())])],
+        lambda ids, s: [next(d for d in ids if s[d] == x) for x in _best([*s.values()])],
+        lambda ids, s: [d for _, d in sorted({x: d for d, x in s.items()}.items())],
     ),
     "Only one id survives each tie, as when scores are a dict's keys or are looked up by value.",
 )
@@ -638,23 +633,25 @@ _IDS = Fork(
     "You return the scores. Return the ids that earned them.",
 )
 
-
 TREC_ORDER = kinds.Function(
     points=2,
     examples=(
         ({"a": 0.2, "b": 0.9, "c": 0.5},),
         ({"a": 0.5, "b": 0.5},),
         ({"b": 0.5, "c": 0.5, "d": 0.25, "a": 0.5},),
+        ({"a": 9.0001, "b": -0.5, "c": 10.0, "d": 9.0, "e": -0.25, "f": 0.0},),
     ),
     random=_tied_scores,
-    edges={"ids of differing lengths": (({"d10": 1.0, "d9": 1.0, "d1": 1.0, "d100": 1.0},),)},
+    edges={
+        "ids that differ in length or case": ((dict.fromkeys(["d10", "d9", "E1", "d1"], 1.0),),)
+    },
     hints=(
         "Python compares tuples item by item, so a key of two items breaks its own ties.",
         "Both the score and the id run from high to low. One `reverse=True` serves for both.",
     ),
     why="The order depends on ids and scores alone, so two files with the same lines get the same "
     "result, whatever order the lines are in.",
-    model=lambda scores: _IDS(_BY_SCORE(_TIES(scores), scores), scores),
+    model=lambda scores: _IDS(_BY_SCORE(_TIES(_SCORES(scores)), _SCORES(scores)), scores),
 )
 
 WHAT_UNJUDGED_MEANS = kinds.Choice(
@@ -700,16 +697,25 @@ _GAINS = Fork(
     slip("differences_sorted", lambda new, old: np.sort(new - old)),
     "You sort the differences, so the indices in `draws` no longer pick their own queries.",
 )
+_DRAWN = Fork(
+    lambda values, draws: values[draws],
+    slip("wrong_axis", lambda values, draws: values[draws.T]),
+    "You take the columns of `draws`. A resample is a row, so each mean must run along a row.",
+    slip("repeats_dropped", lambda x, draws: np.where(np.eye(len(x))[draws].any(1), x, np.nan)),
+    "A query counts only once in each of your resamples. One that is drawn twice counts twice.",
+)
 _MEANS = Fork(
-    lambda gains, draws: gains[draws].mean(axis=1),
-    slip("wrong_axis", lambda gains, draws: gains[draws].mean(axis=0)),
-    "A resample is a row of `draws`, so each mean must run along a row.",
-    slip("one_mean_for_all", lambda gains, draws: gains[draws].mean()),
-    "With no `axis`, `mean` gives one number for all the resamples, so your two ends are equal. "
-    "Each row of `draws` needs its own.",
-    slip("summed_not_averaged", lambda gains, draws: gains[draws].sum(axis=1)),
+    lambda rows, _: np.nanmean(rows, axis=1),
+    slip("one_mean_for_all", lambda rows, _: np.nanmean(rows)),
+    "You take one mean of all the resamples, as `mean` does with no `axis`, so your two ends are "
+    "equal. Each row of `draws` needs its own.",
+    slip("summed_not_averaged", lambda rows, _: np.nansum(rows, axis=1)),
     "You add up each resample. The interval is for the mean.",
-    slip("spread_of_single_queries", lambda gains, _: gains, lambda gains, draws: gains[draws]),
+    slip("median_for_mean", lambda rows, _: np.nanmedian(rows, axis=1)),
+    "You take each resample's median. The interval is for the mean.",
+    slip("wrong_count", lambda x, _: x.sum(1) / len(x), lambda x, _: x.sum(1) / (x.shape[1] - 1)),
+    "Each resample's total is divided by the wrong count. It holds one value for each query.",
+    slip("spread_of_single_queries", lambda _, values: values, lambda rows, _: rows),
     "You take the spread of single queries' differences. The interval is for their mean: take the "
     "percentiles of one mean a resample.",
 )
@@ -723,7 +729,8 @@ _ENDS = Fork(
 
 
 def _ends(values: Numbers, draws: Any) -> Any:
-    return np.percentile(known("the means of the resamples", _MEANS(values, draws)), _ENDS())
+    means = known("the means of the resamples", _MEANS(_DRAWN(values, draws), values))
+    return np.percentile(means, _ENDS())
 
 
 _TOGETHER = Fork(
@@ -740,19 +747,14 @@ _TOGETHER = Fork(
 
 
 def _interval(old: Numbers, new: Numbers, draws: Any) -> Any:
-    gains = known("the differences", _GAINS(_PAIRED(new), _PAIRED(old)))
-    return _TOGETHER(gains, old, new, draws)
+    return _TOGETHER(known("the differences", _GAINS(_PAIRED(new), _PAIRED(old))), old, new, draws)
 
+
+_DRAWS = np.array([[0, 0, 1], [2, 1, 1], [0, 2, 0], [1, 2, 0]])
 
 PAIRED_INTERVAL = kinds.Function(
     points=2,
-    examples=(
-        (
-            np.array([0.2, 0.9, 0.5]),
-            np.array([0.8, 0.6, 0.5]),
-            np.array([[0, 0, 1], [2, 1, 1], [0, 2, 0], [1, 2, 0]]),
-        ),
-    ),
+    examples=((*arrays([0.2, 0.9, 0.5], [0.8, 0.6, 0.5]), _DRAWS),),
     random=_two_systems,
     hints=(
         "There are two bugs. After the first line, does entry 0 still belong to query 0?",

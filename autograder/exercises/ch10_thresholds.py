@@ -1,8 +1,8 @@
 """Chapter 10: calibrating a threshold."""
 
 from collections.abc import Callable
-from itertools import pairwise, takewhile
-from operator import lt, truediv
+from itertools import pairwise, starmap
+from operator import add, eq, le, lt, sub
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,8 @@ from autograder.exercises import slips
 from autograder.exercises.slips import raised, refuse, undefined
 from autograder.judge import kinds
 from autograder.judge.compare import Numbers
-from autograder.judge.kinds import Fork, Rng, Step, explained, known, slip
+from autograder.judge.forks import slipping
+from autograder.judge.kinds import Fork, Mistake, Rng, Step, explained, known, slip
 from autograder.judge.kinds.symbolic import free
 from solutions.ch10_thresholds import fn, fp, precision_recall_at, threshold_for_precision, tp
 
@@ -33,7 +34,7 @@ _ALL_PAIRS = (
 _PRECISION = Fork(
     lambda tp, fp, fn, tn: (tp, tp + fp),
     slip("accuracy_for_precision", lambda tp, fp, fn, tn: (tp + tn, tp + fp + fn + tn)),
-    "Your first number is accuracy: it gives credit for every irrelevant pair that was rejected. "
+    "Your precision is accuracy: it gives credit for every irrelevant pair that was rejected. "
     "Precision looks only at what was accepted.",
     slip("divided_by_all_pairs", lambda *counts: (counts[0], sum(counts))),
     _ALL_PAIRS,
@@ -41,6 +42,8 @@ _PRECISION = Fork(
     "Your precision counts every relevant pair, accepted or not.",
     slip("odds_for_share", lambda tp, fp, fn, tn: (tp, fp)),
     "You divide the true positives by the false ones. Divide by both together.",
+    slip("specificity_for_precision", lambda tp, fp, fn, tn: (tn, tn + fp)),
+    "You give the share of irrelevant pairs that are rejected. Precision looks at the accepted.",
 )
 _RECALL = Fork(
     lambda tp, fp, fn, tn: (tp, tp + fn),
@@ -55,14 +58,25 @@ _RECALL = Fork(
     "that is relevant.",
     slip("every_acceptance_a_hit", lambda tp, fp, fn, tn: (tp + fp, tp + fn)),
     "Your recall counts every accepted pair as found. Count only the relevant ones.",
+    slip("odds_for_share", lambda tp, fp, fn, tn: (tp, fn)),
+    "Your recall divides the true positives by the false negatives. Divide by both together.",
 )
 _PAIR = slips.precision_then_recall("accepted")
+_FALSE_HITS = Fork(
+    0,
+    slip("either_is_a_hit", lambda tp, fp, fn, tn: fp + fn),
+    "You count a pair that is accepted or relevant. A true positive is both.",
+    code_only=True,
+)
+_NO_DENOMINATOR = "A denominator can be 0. Test each of the two before you divide, and give 0."
+# The precision and the recall, where they have no denominator.
 _EMPTY = Fork(
-    lambda top, bottom: top / bottom if bottom else 0.0,
-    slip("divides_by_zero", truediv),
-    "A denominator can be 0. Test each of the two before you divide, and give 0.",
-    slip("empty_precision_is_one", lambda top, bottom: top / bottom if bottom else 1.0),
-    "You give 1 where a denominator is 0. Some libraries do, but here it earns 0.",
+    (0, 0),
+    slip("divides_by_zero", (np.nan, np.nan)),
+    _NO_DENOMINATOR,
+    slip("empty_precision_is_one", (1, 0), (1, 1), (1, np.nan)),
+    "You give a precision of 1 when nothing is accepted. Some libraries do, but here it earns 0.",
+    harmless=[lambda *tops: tops],  # dividing by `max(bottom, 1)`
     code_only=True,
 )
 
@@ -71,8 +85,10 @@ def _precision_recall(scores: Numbers, relevant: Any, threshold: float) -> Any:
     accepted = known("which pairs are accepted", _ACCEPT(scores, threshold))
     counts = [int(np.sum(a & r)) for a in (accepted, ~accepted) for r in (relevant, ~relevant)]
     known("the number of true positives", counts[0])
-    precision = known("the precision", _EMPTY(*_PRECISION(*counts)))
-    return _PAIR(precision, known("the recall", _EMPTY(*_RECALL(*counts))))
+    tops, bottoms = np.transpose([_PRECISION(*counts), _RECALL(*counts)])
+    tops += _FALSE_HITS(*counts)
+    precision, recall = np.where(bottoms, tops / np.maximum(bottoms, 1), _EMPTY(*tops))
+    return _PAIR(known("the precision", precision), known("the recall", recall))
 
 
 def _by_hand(relevant: list[float], irrelevant: list[float], threshold: float) -> list[Any]:
@@ -103,7 +119,7 @@ THRESHOLD_BY_HAND = kinds.Exact(
 )
 
 
-def _pairs(scores: list[float], relevant: list[int], last: float) -> tuple[Any, ...]:
+def _pairs(scores: list[float], relevant: list[int], last: Any) -> tuple[Any, ...]:
     return np.array(scores), np.array(relevant, dtype=bool), last
 
 
@@ -148,27 +164,17 @@ PRECISION_RECALL_AT = kinds.Function(
     mistakes=explained(
         slip(
             "divides_by_zero",
-            lambda scores, relevant, cut: np.divide(
-                precision_recall_at(scores, relevant, cut), relevant.any()
-            ),
+            lambda *case: np.divide(precision_recall_at(*case), case[1].any()),
             looks_like=lambda _, actual, __: undefined(actual),
         ),
-        "A denominator is 0 here. Test each of the two before you divide, and give 0.",
-        slip(
-            "empty_precision_is_one",
-            lambda scores, relevant, cut: (
-                precision_recall_at(scores, relevant, cut) if max(scores) >= cut else (1, 0)
-            ),
-        ),
-        "You give a precision of 1 when nothing is accepted. Some libraries do, but here it earns "
-        "0.",
+        _NO_DENOMINATOR,
     ),
 )
 
 _FIVE_SCORES = np.array([0.9, 0.8, 0.7, 0.6, 0.5])
 
 
-def _loose_and_strict(labels: Numbers) -> list[float]:
+def _precisions(labels: Numbers) -> list[float]:
     return [precision_recall_at(_FIVE_SCORES, labels, cut)[0] for cut in (0.55, 0.75)]
 
 
@@ -177,7 +183,7 @@ STRICTER_BUT_WORSE = kinds.Construct(
     shape=(5,),
     expects="a list of five ones and zeros",
     measure=lambda labels: dict(
-        zip(["precision at 0.55", "precision at 0.75"], _loose_and_strict(labels), strict=True)
+        zip(["precision at 0.55", "precision at 0.75"], _precisions(labels), strict=True)
     ),
     hints=(
         "Which pairs does the stricter threshold give up? Which does it keep?",
@@ -186,24 +192,12 @@ STRICTER_BUT_WORSE = kinds.Construct(
     why="Raising a threshold never raises recall, but precision follows whichever labels it "
     "happens to drop. One high-scoring irrelevant pair is enough.",
     mistakes=explained(
-        slip(
-            "not_labels",
-            [0.9, 0.8, 0.7, 0.6, 0.5],
-            looks_like=lambda labels: not np.isin(labels, (0, 1)).all(),
-        ),
+        slip("not_labels", _FIVE_SCORES, looks_like=lambda x: not np.isin(x, (0, 1)).all()),
         "Give labels, not scores: 1 for a relevant pair and 0 for an irrelevant one.",
-        slip(
-            "precision_rose",
-            [1, 1, 0, 0, 0],
-            looks_like=lambda labels: lt(*_loose_and_strict(labels)),
-        ),
+        slip("precision_rose", [1, 1, 0, 0, 0], looks_like=lambda x: lt(*_precisions(x))),
         "Precision rose, as it usually does: the pairs that the stricter threshold drops are worse "
         "than those it keeps. Arrange the opposite.",
-        slip(
-            "precision_unchanged",
-            [1, 0, 1, 0, 1],
-            looks_like=lambda labels: len(set(_loose_and_strict(labels))) == 1,
-        ),
+        slip("precision_unchanged", [1, 0, 1, 0, 1], looks_like=lambda x: eq(*_precisions(x))),
         "The two precisions are equal. The pairs between the thresholds need a larger share of "
         "relevant ones than the pairs above both.",
     ),
@@ -250,84 +244,79 @@ def _scores_and_target(rng: Rng) -> tuple[Any, ...]:
     return scores, relevant, float(rng.choice([0.52, 0.61, 0.69, 0.74, 0.79]))
 
 
-def _running(order: Any, scores: Numbers, relevant: Any) -> list[tuple[float, float]]:
-    precisions = relevant[order].cumsum() / np.arange(1, len(scores) + 1)
-    return list(zip(scores[order], precisions, strict=True))[::-1]
-
-
-_MEASURED = Fork(
-    lambda scores, relevant, cut: _EMPTY(
-        (_ACCEPT(scores, cut) & relevant).sum(), _ACCEPT(scores, cut).sum()
-    ),
-    slip("recall_for_precision", lambda *case: precision_recall_at(*case)[1]),
-    "You compare the recall with the target, in place of the precision. Accepting everything has a "
-    "recall of 1.",
+_SCORES = Fork(
+    np.asarray,
+    slip("tie_split", *(lambda s, gap=gap: s + gap * np.arange(len(s)) for gap in (-1e-9, 1e-9))),
+    "You measure between two equal scores, as a running count does. No threshold can: it accepts "
+    "all of them or none.",
+    slip("labels_left_behind", np.sort, lambda scores: np.sort(scores)[::-1]),
+    "You sort the scores and leave `relevant` as it was, so the labels no longer belong to them.",
 )
 _TRIED = Fork(
-    lambda scores, relevant: [(cut, _MEASURED(scores, relevant, cut)) for cut in np.sort(scores)],
-    slip(
-        "scores_not_sorted",
-        lambda scores, relevant: [(cut, _MEASURED(scores, relevant, cut)) for cut in scores],
-        lambda scores, relevant: [(cut, _MEASURED(scores, relevant, cut)) for cut in scores[::-1]],
-    ),
-    "You go through the scores in the order given. They are not sorted.",
-    slip(
-        "tie_split",
-        lambda scores, relevant: _running(np.argsort(-scores, kind="stable"), scores, relevant),
-        lambda scores, relevant: _running(
-            np.argsort(scores, kind="stable")[::-1], scores, relevant
-        ),
-    ),
-    "Your running count stops between two equal scores. No threshold can: it accepts all of them "
-    "or none.",
-    slip(
-        "labels_left_behind",
-        lambda scores, relevant: [
-            (cut, _MEASURED(np.sort(scores), relevant, cut)) for cut in np.sort(scores)
-        ],
-        lambda scores, relevant: _running(np.arange(len(scores)), -np.sort(-scores), relevant),
-    ),
-    "You sort the scores and leave `relevant` as it was, so the labels no longer belong to them.",
+    lambda scores, _: np.sort(scores),
+    slip("scores_not_sorted", lambda scores, _: scores, lambda scores, _: scores[::-1]),
+    "Your choice depends on the order in which the scores are given. They are not sorted.",
+    slip("relevant_scores_only", lambda scores, relevant: np.sort(scores[relevant])),
+    "You return only a relevant pair's score. A lower, irrelevant one may be precise enough too.",
     slip(
         "grid_of_thresholds",
-        lambda s, r: [(n / 100, _MEASURED(s, r, n / 100)) for n in range(101)],
-        lambda s, r: [(n / 10, _MEASURED(s, r, n / 10)) for n in range(11)],
-        lambda s, r: [(cut, _MEASURED(s, r, cut)) for cut in np.linspace(0, 1, 101)],
+        *(np.arange(steps + 1) / steps for steps in (10, 20, 100)),
+        np.linspace(0, 1, 101),
+        *(lambda s, _, n=n: np.linspace(s.min(), s.max(), n) for n in (100, 101)),
     ),
-    "You try a fixed grid of thresholds. Try the scores themselves, and return one of those.",
+    "You try a grid of thresholds. Try the scores themselves, and return one of those.",
+)
+_MEASURED_ON = Fork(
+    lambda accepted, _: accepted.sum(axis=1),
+    slip("precision_not_tested", lambda _, relevant: relevant.sum()),
+    "Accepting everything always passes your test, as it does if you take the recall for the "
+    "precision. It is the precision that must reach the target.",
 )
 _REACHES = slips.at_least("precision", "target", boundary="target_must_be_beaten")
+# Each takes the places of the thresholds that are good enough, and the precision of all.
 _CHOOSE = Fork(
-    lambda tried, good: next(filter(good, tried), None),
-    slip("highest_threshold", lambda tried, good: next(filter(good, tried[::-1]), None)),
-    "You return the highest threshold that is precise enough. The lowest one is precise enough "
-    "too, and finds more.",
-    slip("stopped_at_the_first_dip", lambda tried, good: [None, *takewhile(good, tried[::-1])][-1]),
+    lambda good, _: good[:1],
+    slip("highest_threshold", lambda good, _: good[-1:]),
+    "You return the highest threshold that is precise enough. The lowest such one finds more.",
+    slip(
+        "stopped_at_the_first_dip",
+        lambda good, _: [n for n in good if n - 1 not in good][-1:],
+        lambda good, every: [n for i, n in enumerate(good) if len(good) - i == len(every) - n][:1],
+    ),
     "You come down from the top and stop when precision first falls short. It can recover further "
     "down, so try every score.",
     slip(
         "best_precision",
-        lambda tried, good: max(filter(good, tried), key=lambda pair: pair[1], default=None),
+        lambda good, every: sorted(good, key=lambda n: -every[n])[:1],
+        lambda good, every: sorted(good, key=lambda n: every[n])[-1:],
     ),
     "You return the threshold with the best precision. Reaching the target is enough: anything "
     "stricter gives up recall.",
-    slip("gave_up_after_one", lambda tried, good: next(filter(good, tried[:1]), None)),
-    "You give up whenever the first score falls short, though another would do. Raise after the "
-    "loop, once every score has been tried.",
+    slip("gave_up_after_one", lambda good, _: [n for n in good if n == 0]),
+    "One score decides it all: if that one falls short you raise, though another would do. Raise "
+    "only when none is precise enough.",
 )
 _REPORT = Fork(
-    0,
-    slip("precision_returned", 1),
+    lambda cut, *_: cut,
+    slip("precision_returned", lambda cut, precision, _: precision),
     "You return the precision that the threshold gets. Return the threshold.",
-    slip("index_returned", 2),
+    slip(
+        "index_returned",
+        lambda cut, _, scores: abs(scores - cut).argmin(),
+        lambda cut, _, scores: (scores > cut).sum(),
+    ),
     "You return a position among the scores. Return the score itself.",
 )
 
 
-def _threshold(scores: Numbers, relevant: Any, target: float) -> Any:
-    chosen = _CHOOSE(_TRIED(scores, relevant), lambda pair: _REACHES(pair[1], target))
-    refuse(chosen is None)
-    return (*chosen, abs(scores - chosen[0]).argmin())[_REPORT()]
+def _threshold(given: Numbers, relevant: Any, target: float) -> Any:
+    scores = _SCORES(given)
+    cuts = _TRIED(scores, relevant)
+    accepted = _ACCEPT(scores, cuts[:, None])
+    precisions = (accepted & relevant).sum(axis=1) / _MEASURED_ON(accepted, relevant)
+    chosen = _CHOOSE(np.flatnonzero(_REACHES(precisions, target)).tolist(), precisions)
+    refuse(not chosen)
+    return _REPORT(cuts[chosen[0]], precisions[chosen[0]], scores)
 
 
 THRESHOLD_FOR_PRECISION = kinds.Function(
@@ -338,6 +327,7 @@ THRESHOLD_FOR_PRECISION = kinds.Function(
         _pairs([0.9, 0.7, 0.4], [1, 1, 0], 0.9),
         _pairs([0.9, 0.8, 0.7, 0.6, 0.5], [1, 0, 1, 1, 0], 0.7),
         _pairs([0.3, 0.8, -0.2, 0.5], [0, 1, 1, 1], 0.6),
+        _pairs([0.8, 0.6, 0.4, 0.2, 0.0], [0, 1, 1, 1, 0], 0.55),
     ),
     random=_scores_and_target,
     edges={
@@ -362,22 +352,16 @@ THRESHOLD_FOR_PRECISION = kinds.Function(
     why="Among the thresholds that are precise enough, the lowest has the most recall. Precision "
     "does not move steadily, so every score has to be tried.",
     model=_threshold,
-    called={
-        "divides_by_zero": None,
-        "empty_precision_is_one": None,
-        "accepted_the_low_scores": None,
-    },
+    called={"accepted_the_low_scores": None},
     mistakes=explained(
         slip(
             "unreachable_target_hidden",
-            lambda scores, relevant, target: (
-                threshold_for_precision(scores, relevant, target) if relevant.any() else None
-            ),
+            lambda *case: threshold_for_precision(*case) if case[1].any() else None,
             looks_like=lambda _, actual, expected: (
                 raised(expected) and isinstance(actual, float | int | None)
             ),
         ),
-        "No threshold is that precise, and the caller has to be told. Raise `ValueError`.",
+        "Where no threshold is precise enough, yours still returns. It must raise `ValueError`.",
     ),
 )
 
@@ -440,8 +424,28 @@ PRECISION_AT_BASE_RATE = kinds.Exact(
 )
 
 
-def _solving(log_odds: Callable[[Any], Any], sign: int = 1) -> Callable[..., Any]:
-    return lambda slope, drop, percent: (log_odds(sp.Rational(percent, 100)) + sign * drop) / slope
+_LOG_ODDS = Fork(
+    lambda p: sp.log(p / (1 - p)),
+    slip("probability_for_log_odds", lambda p: p),
+    "You set the line equal to the probability. The line gives the log-odds.",
+    slip("no_logarithm", lambda p: p / (1 - p)),
+    "You set the line equal to the odds. Take their logarithm first.",
+    slip("log_of_the_probability", sp.log),
+    "You took the logarithm of the probability. Turn it into odds first.",
+    slip("odds_upside_down", lambda p: sp.log((1 - p) / p)),
+    "Your log-odds have the wrong sign, as the odds against do. Above a half they are positive.",
+    slip("wrong_logarithm", lambda p: sp.log(p / (1 - p), 2), lambda p: sp.log(p / (1 - p), 10)),
+    "Log-odds use the natural logarithm, `sp.log`, not the one to base 2 or 10.",
+)
+_MOVE = Fork(
+    add,
+    slip("intercept_sign", sub),
+    "The constant is subtracted on one side of the equation, so it is added on the other.",
+)
+
+
+def _score(slope: int, drop: int, percent: int) -> Any:
+    return _MOVE(_LOG_ODDS(sp.Rational(percent, 100)), drop) / slope
 
 
 SCORE_FOR_PROBABILITY = kinds.Exact(
@@ -453,7 +457,7 @@ SCORE_FOR_PROBABILITY = kinds.Exact(
         question="A logistic fit says that a pair with score s has log-odds {0}s − {1} of being "
         "relevant. At what score is the probability {2}%? Answer exactly or to three decimal "
         "places.",
-        solve=_solving(lambda p: sp.log(p / (1 - p))),
+        solve=_score,
     ),
     hints=(
         "Turn the probability into odds, p / (1 − p), and take their natural logarithm.",
@@ -461,23 +465,9 @@ SCORE_FOR_PROBABILITY = kinds.Exact(
     ),
     why="The log-odds are a straight line in the score, so a wanted probability turns back into a "
     "threshold with one division.",
-    mistakes=explained(
-        slip("probability_for_log_odds", _solving(lambda p: p)),
-        "You set the line equal to the probability. The line gives the log-odds.",
-        slip("no_logarithm", _solving(lambda p: p / (1 - p))),
-        "You set the line equal to the odds. Take their logarithm first.",
-        slip("log_of_the_probability", _solving(sp.log)),
-        "You took the logarithm of the probability. Turn it into odds first.",
-        slip("odds_upside_down", _solving(lambda p: sp.log((1 - p) / p))),
-        "Your odds are those against. A probability above a half has positive log-odds.",
-        slip(
-            "wrong_logarithm",
-            _solving(lambda p: sp.log(p / (1 - p), 2)),
-            _solving(lambda p: sp.log(p / (1 - p), 10)),
-        ),
-        "Log-odds use the natural logarithm, `sp.log`, not the one to base 2 or 10.",
-        slip("intercept_sign", _solving(lambda p: sp.log(p / (1 - p)), sign=-1)),
-        "The constant is subtracted on one side of the equation, so it is added on the other.",
+    model=lambda *numbers: float(_score(*numbers)),
+    mistakes=tuple(
+        Mistake(x.name, x.explanation, slipping(_score, x)) for x in _LOG_ODDS.slips + _MOVE.slips
     ),
 )
 
@@ -485,35 +475,30 @@ SCORE_FOR_PROBABILITY = kinds.Exact(
 def _claims_and_edges(rng: Rng) -> tuple[Any, ...]:
     edges = np.linspace(0, 1, int(rng.choice([3, 5])))
     # Two or three pairs inside each bin, and none on an edge.
-    claims = np.concatenate(
-        [low + rng.integers(1, 25, rng.integers(2, 4)) / 100 for low in edges[:-1]]
-    )
+    claims = np.hstack([low + rng.integers(1, 25, rng.integers(2, 4)) / 100 for low in edges[:-1]])
     return rng.permutation(claims).round(2), rng.random(len(claims)) < 0.5, edges
 
 
 _HALVES = np.array([0, 0.5, 1])
 
-_ON_AN_EDGE = "A probability on an edge belongs to the bin that starts there, and to no other."
-_ABOVE_LOW = Fork(
-    np.greater_equal,
-    slip("bins_pile_up", True),
-    "Each of your bins holds all those below it too. It has two edges.",
-    slip("edge_in_the_wrong_bin", np.greater),
-    _ON_AN_EDGE,
+_EDGES = Fork(
+    np.asarray,
+    slip("equal_bins_assumed", lambda edges: np.linspace(0, 1, len(edges))),
+    "Your bins are all of one width. Take each bin's two ends from `edges`.",
 )
-_BELOW_HIGH = Fork(
-    np.less,
-    slip("no_upper_edge", True),
-    "Each of your bins holds all those above it too. It has two edges.",
-    slip("edge_in_the_wrong_bin", np.less_equal),
-    _ON_AN_EDGE,
+_ENDS = Fork(
+    lambda low, high: (low, high),
+    slip("bins_pile_up", lambda low, high: (-np.inf, high)),
+    "Each of your bins takes in those below it too. Count only the pairs between its two edges.",
+    slip("no_upper_edge", lambda low, high: (low, np.inf)),
+    "Each of your bins takes in those above it too. Count only the pairs between its two edges.",
+    slip("every_pair_in_every_bin", (-np.inf, np.inf)),
+    "Every pair is in every bin, as when the two tests are joined with an or. Both must hold.",
 )
-_INSIDE = Fork(
-    lambda claims, low, high: _ABOVE_LOW(claims, low) & _BELOW_HIGH(claims, high),
-    slip("edge_in_the_wrong_bin", lambda claims, low, high: (claims > low) & (claims <= high)),
-    _ON_AN_EDGE,
-    slip("either_edge_is_enough", lambda claims, *_: claims >= 0),
-    "You join the two tests with an or, so every pair is in every bin. Both must hold.",
+_TESTS = Fork(
+    (le, lt),
+    slip("edge_in_the_wrong_bin", (lt, lt), (le, le), (lt, le)),
+    "A probability on an edge belongs to the bin that starts there, and to no other.",
 )
 _OUT_OF = Fork(
     lambda relevant, inside: inside.sum(),
@@ -521,32 +506,37 @@ _OUT_OF = Fork(
     "You divide by all the relevant pairs, as recall does. Divide by the pairs in the bin.",
     slip("share_of_all_pairs", lambda _, inside: len(inside)),
     "You divide by all the pairs, as `len` of a mask does. Divide by those in the bin.",
+    slip("odds_for_share", lambda relevant, inside: max(1, (inside & ~relevant).sum())),
+    "You divide by the bin's irrelevant pairs, which gives odds. Divide by all the pairs in it.",
 )
 _COUNTED = Fork(
     lambda claims, relevant: relevant,
-    slip("claims_averaged", lambda claims, relevant: claims),
-    "You average the probabilities, which gives what was claimed. What happened is in `relevant`.",
+    slip("claims_averaged", lambda claims, relevant: claims, np.multiply),
+    "You add up probabilities, which are what was claimed. Count each relevant pair as 1.",
 )
 _SHARE = slips.share_of("the pairs in the bin")
+_IN_PLACE = Fork(
+    list,
+    slip("bins_shifted", lambda shares: [0, *shares[:-1]]),
+    "Each share is one bin late. `np.digitize` does that, for one: it calls the first bin 1.",
+)
 
 
 def _observed(claims: Numbers, relevant: Any, edges: Numbers) -> Any:
-    bins = [_INSIDE(claims, *ends) for ends in pairwise(edges)]
-    return [_SHARE(_COUNTED(claims, relevant)[x].sum(), _OUT_OF(relevant, x)) for x in bins]
+    (above, below), counted = _TESTS(), _COUNTED(claims, relevant)
+    ends = starmap(_ENDS, pairwise(_EDGES(edges)))
+    bins = [above(low, claims) & below(claims, high) for low, high in ends]
+    return _IN_PLACE([_SHARE(counted[x].sum(), _OUT_OF(relevant, x)) for x in bins])
 
 
 OBSERVED_SHARES = kinds.Function(
     points=2,
     examples=(
-        (np.array([0.1, 0.2, 0.3, 0.9]), np.array([False, True, False, True]), _HALVES),
-        (np.array([0.8, 0.05, 0.3, 0.6]), np.array([1, 0, 1, 0]) > 0, np.array([0, 0.1, 0.7, 1])),
+        _pairs([0.1, 0.2, 0.3, 0.9], [0, 1, 0, 1], _HALVES),
+        _pairs([0.8, 0.05, 0.3, 0.6], [1, 0, 1, 0], np.array([0, 0.1, 0.7, 1])),
     ),
     random=_claims_and_edges,
-    edges={
-        "a probability on an edge": (
-            (np.array([0, 0.25, 0.5, 0.75]), np.array([True, False, True, False]), _HALVES),
-        )
-    },
+    edges={"a probability on an edge": (_pairs([0, 0.25, 0.5, 0.75], [1, 0, 1, 0], _HALVES),)},
     hints=(
         "There are two bugs. Print `inside` for the last bin: which pairs should it hold?",
         "Of the pairs in this bin, what share is relevant? Compare that with what is divided by.",

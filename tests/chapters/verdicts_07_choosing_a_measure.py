@@ -27,6 +27,12 @@ def row_by_row(m):
     return out
 
 
+def first_row_only(m):
+    out = np.zeros(m.shape)
+    out[0] = refusing(lambda row: not row.any())(m[:1])
+    return out
+
+
 def no_brackets(queries, documents):
     return [[q @ d / norm(q) * norm(d) for d in documents] for q in queries]
 
@@ -43,6 +49,10 @@ WRONG = [
     ("normalize_rows", row_by_row, "fractions_cut_off"),
     ("normalize_rows", refusing(lambda m: (m == 0).any()), "refuses_a_good_row"),
     ("normalize_rows", refusing(lambda m: norm(m) == 0), "refuses_only_all_zeros"),
+    ("normalize_rows", lambda m: m.astype(float), "not_normalised"),
+    ("normalize_rows", first_row_only, "no_error_raised"),
+    ("cosine_matrix", lambda q, d: unit(q) @ unit(d).reshape(d.T.shape), "reshaped_not_transposed"),
+    ("cosine_matrix", lambda q, d: q @ unit(d).T / norm(q), "norm_of_the_whole_matrix"),
     ("cosine_matrix", lambda q, d: q @ d.T, "not_normalised"),
     ("cosine_matrix", lambda q, d: q @ d.T / (norm(q) * norm(d)), "norm_of_the_whole_matrix"),
     ("cosine_matrix", flat_lengths, "lengths_not_paired"),

@@ -21,6 +21,10 @@ def scoring(score, pool=mean_pool):
     return lambda tokens, mask: score(pool(tokens, mask))
 
 
+def cosines(v):
+    return v[1:] @ v[0] / norm(v[1:], axis=1) / norm(v[0])
+
+
 ANSWERS = {
     "mean_pool": [
         (lambda x, m: masked(x, m).sum(axis=1) / m.sum(), "one_count_for_the_batch"),
@@ -30,6 +34,8 @@ ANSWERS = {
         (lambda x, m: masked(x, m).sum(axis=1) / m.sum(axis=1), "counts_along_the_wrong_axis"),
     ],
     "scores_from_tokens": [
+        (scoring(cosines, each_text(lambda x, m: x[: m.sum()])), "padding_assumed_last"),
+        (scoring(lambda v: [x for x in cosines(v) if x < 1 - 1e-12]), "wrong_shape"),
         (scoring(lambda v: v[1:] @ v[0]), "not_normalised"),
         (scoring(lambda v: v[1:] @ v[0] / (norm(v[1:]) * norm(v[0]))), "norm_of_the_whole_matrix"),
         (scoring(lambda v: v @ v[0] / (norm(v, axis=1) * norm(v[0]))), "query_scored_too"),
@@ -47,8 +53,16 @@ ANSWERS = {
             "squared_term_by_term",
         ),
     ],
-    "highest_cosine": [(sp.Rational(27, 28), "cosine_left_squared"), (6, "gave_the_component")],
-    "winning_window": [([sp.Rational(7, 3)] * 2, "tied_the_dot_products"), ([3.2, 13], None)],
+    "highest_cosine": [
+        (sp.Rational(27, 28), "cosine_left_squared"),
+        (6, "gave_the_component"),
+        (1, "assumed_parallel"),
+    ],
+    "winning_window": [
+        ([sp.Rational(7, 3)] * 2, "tied_the_dot_products"),
+        ([3.2, 13], None),
+        ([sp.Rational(7, 3), sp.Rational(-7, 3)], "tied_the_dot_products"),
+    ],
 }
 WRONG = [(exercise, *pair) for exercise, pairs in ANSWERS.items() for pair in pairs]
 EQUIVALENT = {}

@@ -68,6 +68,7 @@ ANSWERS = {
         (lambda r, x: float(r[0] in good(x)), "gave_up_after_one"),
         (first(lambda d, x: x[d] > 0), "unjudged_document_raises"),
         (lambda r, x: 1 / max(hits(r, x), default=math.inf), "kept_going"),
+        (lambda r, x: float(any(grades(r, x))), "same_for_every_input"),
     ],
     "average_precision": [
         (lambda r, x: precisions(r, x) / len(hits(r, x)), "missed_documents_forgotten"),
@@ -75,6 +76,7 @@ ANSWERS = {
         (lambda r, x: share(sum(1 / n for n in hits(r, x)), good(x)), "reciprocal_ranks_added"),
         (lambda r, x: share(precisions(r, x, start=0), good(x)), "hit_counted_late"),
         (lambda r, x: share(precisions(r, x), r), "divided_by_the_length"),
+        (lambda r, x: share(len(hits(r, x)), good(x)), "rank_left_out"),
     ],
     "ndcg_at_k": [
         (ndcg(own_best, guarded=False), "ideal_from_the_ranking"),
@@ -85,6 +87,9 @@ ANSWERS = {
         (ndcg(lambda _, every, k: sorted(every, reverse=True)[:k], shift=2), "discount_off_by_one"),
     ],
     "trec_order": [
+        (lambda s: sorted(s, key=lambda d: (s[d], d.lower()), reverse=True), "case_ignored"),
+        (lambda s: sorted(s, key=lambda d: (round(s[d], 2), d), reverse=True), "rounded"),
+        (lambda s: list(s)[::-1], "dict_order_kept"),
         (lambda s: sorted(s, key=s.get, reverse=True), "ties_left_to_the_input"),
         (lambda s: sorted(s, key=lambda d: (-s[d], d)), "ties_first_id_first"),
         (lambda s: sorted(s.items(), key=lambda pair: pair[::-1], reverse=True), "pairs_returned"),
@@ -99,10 +104,12 @@ ANSWERS = {
         (interval(np.sort, ends=(5, 95)), "pairing_lost"),
     ],
     "precision_recall_by_hand": [
+        ([sp.Rational(2, 5), sp.Rational(2, 7)], "hit_left_out"),
         ([sp.Rational(3, 5), sp.Rational(3, 4)], "missed_documents_forgotten"),
         ([sp.Rational(4, 5), sp.Rational(4, 7)], "grades_added"),
     ],
     "average_precision_by_hand": [
+        (sp.Rational(1, 3), "mean_of_reciprocal_ranks"),
         (sp.Rational(5, 9), "missed_documents_forgotten"),
         (sp.Rational(1, 4), "reciprocal_ranks_added"),
     ],

@@ -29,6 +29,13 @@ def search(order=sorted, reaches=ge, raises=True):
     return answer
 
 
+def most_precise(scores, relevant, target):
+    precision, score = max((relevant[scores >= x].mean(), x) for x in scores)
+    if precision < target:
+        raise ValueError
+    return score
+
+
 def shares(inside=lambda p, low, high: (low <= p) & (p < high), whole=lambda _, kept: kept.sum()):
     def answer(probabilities, relevant, edges):
         bins = [inside(probabilities, *ends) for ends in pairwise(edges)]
@@ -51,9 +58,12 @@ ANSWERS = {
         (search(reaches=gt), "target_must_be_beaten"),
         (search(raises=False), "no_error_raised"),
         (search(lambda scores: sorted(scores)[:1]), "gave_up_after_one"),
+        (search(reaches=lambda *_: True), "precision_not_tested"),
+        (most_precise, "best_precision"),
     ],
     "observed_shares": [
         (shares(lambda p, _, high: p < high), "bins_pile_up"),
+        (shares(lambda p, *_: p == p), "every_pair_in_every_bin"),
         (shares(whole=lambda relevant, _: relevant.sum()), "share_of_all_relevant"),
         (shares(whole=lambda _, kept: len(kept)), "share_of_all_pairs"),
         (shares(lambda p, low, high: (low < p) & (p < high)), "edge_in_the_wrong_bin"),
