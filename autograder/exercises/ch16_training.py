@@ -54,25 +54,19 @@ LOSS_BY_HAND = kinds.Exact(
     | dict.fromkeys(["softmax_down_the_columns", "extra_negatives_dropped"]),
 )
 
-_LOG_TOTAL = Fork(
-    lambda x: np.logaddexp.reduce(x, axis=1, keepdims=True),
-    slip("softmax_of_the_whole_matrix", lambda x: np.logaddexp.reduce(x, axis=None)),
-    "You share out one total over the whole matrix. Each query sits its own test: sum with "
-    "`axis=1`.",
-    slip("softmax_down_the_columns", lambda x: np.logaddexp.reduce(x, axis=0, keepdims=True)),
-    "Your totals run down the columns. A query is a row, so sum with `axis=1`.",
-    slip(
-        "extra_negatives_dropped",
-        lambda x: np.logaddexp.reduce(x[:, : len(x)], axis=1, keepdims=True),
-    ),
-    "You use only as many columns as there are rows. The further columns are negatives too.",
-    slip(
-        "positive_not_in_the_total",
-        lambda x: np.logaddexp.reduce(
-            np.where(np.eye(*x.shape), -np.inf, x), axis=1, keepdims=True
-        ),
-    ),
+_IN_THE_TOTAL = Fork(
+    np.asarray,
+    slip("positive_not_in_the_total", lambda x: np.where(np.eye(*x.shape), -np.inf, x)),
     "Your total holds only the negatives. The positive's own term belongs in it too.",
+)
+_LOG_TOTAL = Fork(
+    lambda x: np.logaddexp.reduce(x, axis=1)[:, None],
+    slip("softmax_of_the_whole_matrix", lambda x: np.logaddexp.reduce(x, axis=None)),
+    "You share one total over the whole matrix. Each query sits its own test: sum with `axis=1`.",
+    slip("softmax_down_the_columns", lambda x: np.logaddexp.reduce(x, axis=0)),
+    "Your totals run down the columns. A query is a row, so sum with `axis=1`.",
+    slip("extra_negatives_dropped", lambda x: np.logaddexp.reduce(x[:, : len(x)], axis=1)[:, None]),
+    "You use only as many columns as there are rows. The further columns are negatives too.",
 )
 _POSITIVES = Fork(
     lambda scores: np.arange(len(scores)),
@@ -83,31 +77,43 @@ _POSITIVES = Fork(
     "right. The positive of row i is column i.",
     code_only=True,
 )
+_BASE = "Your logarithm has the wrong base. Use the natural one, ln, which is `np.log`."
+_LOST_MINUS = "A share is below 1, so its logarithm is negative. The loss is minus that."
 _PENALTY = Fork(
     np.negative,
     slip("lost_the_minus_sign", np.asarray),
-    "A share is below 1, so its logarithm is negative. The loss is minus that.",
+    _LOST_MINUS,
     slip("no_logarithm", np.exp, lambda logs: -np.exp(logs), lambda logs: 1 - np.exp(logs)),
     "You never take the logarithm of the positive's share.",
     slip("wrong_logarithm", lambda logs: -logs / np.log(10), lambda logs: -logs / np.log(2)),
-    "Your logarithm has the wrong base. Use the natural one, ln, which is `np.log`.",
+    _BASE,
 )
+_LN_Z = Fork(
+    np.asarray,
+    slip("wrong_logarithm", lambda ln: ln / np.log(10), lambda ln: ln / np.log(2)),
+    _BASE,
+    code_only=True,
+)
+_ROW_COUNT = "The mean is over the rows: divide by their number, not by that of columns or entries."
 _OVER_ROWS = Fork(
-    np.mean,
-    slip("summed_not_averaged", np.sum),
+    lambda losses, _: losses.mean(),
+    slip("summed_not_averaged", lambda losses, _: losses.sum()),
     "You add the rows' losses, so a larger batch looks worse. Take their mean.",
-    slip("one_loss_a_row", np.asarray),
+    slip("one_loss_a_row", lambda losses, _: losses),
     "You return each row's loss. Return their mean.",
-    slip("one_row_only", lambda losses: losses[0], lambda losses: losses[-1]),
-    "Only one row counts. Is your `return` inside the loop, or the total overwritten?",
-    slip("logarithm_of_the_mean", lambda losses: -np.log(np.exp(-losses).mean())),
+    slip("one_row_only", lambda losses, _: losses[0], lambda losses, _: losses[-1]),
+    "Only one row counts. Work out every row's loss, and take their mean.",
+    slip("logarithm_of_the_mean", lambda losses, _: -np.log(np.exp(-losses).mean())),
     "You average the shares and then take one logarithm. Take each row's first.",
+    slip("divided_by_the_wrong_count", lambda x, n: x.sum() / n, lambda x, n: x.mean() / n),
+    _ROW_COUNT,
+    code_only=True,
 )
 _AS_A_SHARE = Fork(
     lambda scaled, scores, total: scaled - total,
     slip("shifted_in_one_place", lambda x, _, total: x - total + x.max(axis=1, keepdims=True)),
-    "You take the row's maximum off inside Z, and not off the score that is set against Z. The "
-    "shift cancels only if it is in both.",
+    "The row's maximum comes off inside Z, and not off the score that is set against Z. The shift "
+    "cancels only if it is in both.",
     slip(
         "temperature_in_one_place",
         lambda _, scores, total: scores - total,
@@ -116,23 +122,18 @@ _AS_A_SHARE = Fork(
     "The temperature divides the scores inside Z, and not the score that is set against Z.",
     code_only=True,
 )
-_ROW_COUNT = Fork(
-    1,
-    slip("divided_by_the_wrong_count", lambda s: len(s) / s.shape[1], lambda s: 1 / s.shape[1]),
-    "The mean is over the rows: divide by their number, not by that of columns or entries.",
-    code_only=True,
-)
 
 
 def _log_shares(scores: Numbers, temperature: float) -> Any:
     scaled = slips.TEMPER(scores, temperature)
-    return _AS_A_SHARE(scaled, scores, _LOG_TOTAL(scaled))
+    return _AS_A_SHARE(scaled, scores, _LOG_TOTAL(_IN_THE_TOTAL(scaled)))
 
 
 def _loss(scores: Numbers, temperature: Any) -> Any:
-    logs = _log_shares(scores, temperature)[np.arange(len(scores)), _POSITIVES(scores)]
+    every = _log_shares(scores, temperature)
+    logs, ln_z = every[np.arange(len(scores)), _POSITIVES(scores)], -every.max(axis=1)
     known("the positives' shares", np.exp(logs))
-    return _OVER_ROWS(known("each row's loss", _PENALTY(logs))) * _ROW_COUNT(scores)
+    return _OVER_ROWS(known("each row's loss", _PENALTY(logs) - ln_z + _LN_Z(ln_z)), len(every.T))
 
 
 def _batch_of_scores(rng: Rng) -> tuple[Numbers, float]:
@@ -142,27 +143,29 @@ def _batch_of_scores(rng: Rng) -> tuple[Numbers, float]:
 
 
 def _not_finite(case: Any, actual: Any, _: Any) -> bool:
-    errors = ("OverflowError", "ZeroDivisionError", "ValueError")
-    return bool(case[1] < 0.01 and (slips.raised(actual, *errors) or slips.undefined(actual)))
+    if slips.raised(actual, "ValueError"):  # `math.log(0)`, and not a clash of shapes
+        return bool(case[1] < 0.01 and actual.message.startswith(("math domain", "expected a ")))
+    return case[1] < 0.01 and (slips.raised(actual, "OverflowError") or slips.undefined(actual))
 
 
-def _plain_shares(scores: Numbers, temperature: float) -> Numbers:
-    weights = np.exp(scores / temperature)
-    return np.array(weights / weights.sum(axis=1, keepdims=True))
-
-
-_HUGE = 100  # only the case in which a share rounds to 0 has a loss above this
+_OUT_OF_RANGE = (
+    "At so low a temperature, an exponential is too large or too small for a float. Subtract from "
+    "each row its own maximum before you raise e to it."
+)
 _BATCHES = (
     (np.array([[0.8, 0.6], [0.1, 0.5]]), 0.2),
     (np.array([[0.6, 0.8, 0.4]]), 0.2),
     (np.array([[0.9, 0.2, 0.7], [0.6, 0.3, -0.1]]), 0.5),
     (np.array([[0.7, 0.1, 0.3], [0.4, 0.2, 0.5], [0.0, 0.6, 0.9]]), 0.1),
 )
+_FAR_BEHIND = np.array([[-0.9, 0.9], [0.1, 0.2]])  # the only case in which a share rounds to 0
 _COLD = {
     "a very low temperature": (
         (np.array([[0.9, 0.899], [0.8, 0.802]]), 0.001),
-        (np.array([[-0.9, 0.9], [0.1, 0.2]]), 0.001),
-        (np.array([[0.9, 0.8, -0.9], [-0.8, -0.9, -0.9]]), 0.001),  # rows need their own shifts
+        (_FAR_BEHIND, 0.001),
+        # Each row needs its own shift. A float holds e⁻⁷²⁰, but not e⁷²⁰.
+        (np.array([[0.9, 0.8, -0.9], [-0.18, -0.9, -0.9]]), 0.001),
+        (np.array([[0.3, 0.28, -0.2]]), 0.02),  # a NaN here too has some other cause
     )
 }
 
@@ -186,24 +189,23 @@ CONTRASTIVE_LOSS = kinds.Function(
         slip(
             "share_rounds_to_zero",
             lambda s, t: -np.log(np.exp(_log_shares(s, t)).diagonal()).mean(),
-            looks_like=lambda case, actual, loss: _not_finite(case, actual, loss) and loss > _HUGE,
+            looks_like=lambda case, *both: case[0] is _FAR_BEHIND and _not_finite(case, *both),
         ),
         "A positive that is far behind has a share so small that it rounds to 0, which has no "
         "logarithm. Work out ln Z − s/T without ever forming the share.",
         slip(
             "exponential_out_of_range",
-            lambda s, t: -np.log(_plain_shares(s, t).diagonal()).mean(),
+            lambda s, t: np.mean(np.log(np.exp(s / t).sum(axis=1)) - s.diagonal() / t),
             looks_like=_not_finite,
         ),
-        "An exponential has left the range of a float. Subtract each row's own maximum from that "
-        "row before you raise e to it.",
+        _OUT_OF_RANGE,
         slip(
             "share_clipped",
             lambda s, t: -np.log(np.exp(_log_shares(s, t)).diagonal() + 1e-12).mean(),
-            looks_like=lambda case, actual, expected: case[1] < 0.01 and 3 < actual < expected / 2,
+            looks_like=lambda case, actual, loss: case[1] < 0.01 and 3 < actual < 0.99 * loss,
         ),
-        "A small number added to the share, or a floor under it, caps the loss just where the "
-        "model is most wrong. Work out ln Z − s/T without ever forming the share.",
+        "Your loss is capped just where the model is most wrong. A small number added to the share "
+        "does that, as does any clipping. Work out ln Z − s/T without ever forming the share.",
     ),
 )
 
@@ -285,14 +287,13 @@ TWO_PASSAGE_STEPS = kinds.Derivation(
         slip("positive_not_in_the_total", {1: sp.exp(g / T)}),
         "That is the positive's term over the negative's. A share is over the sum of both.",
         slip("lost_the_minus_sign", {2: sp.log(_P)}),
-        "A share is below 1, so its logarithm is negative. The loss is minus that.",
+        _LOST_MINUS,
         slip("inner_slope_missed", {3: _P - 1}),
         "g acts through g/T, whose slope is 1/T. The chain rule multiplies by that too.",
         slip("slope_uphill", {3: (1 - _P) / T}),
         "A wider gap lowers the loss, so the slope is negative.",
         slip("gap_moved_twice", {3: 2 * (_P - 1) / T}),
-        "You raise the positive and lower the negative by the same amount, which widens the gap by "
-        "twice that. Hold the negative still.",
+        "That is twice the slope. If you move both scores, the gap moves twice: hold one still.",
         slip("slope_of_the_share", {3: _P * (1 - _P) / T}),
         "That is the slope of the share. The loss is −ln of the share.",
     ),
@@ -302,44 +303,52 @@ _PULL = Fork(
     np.subtract,
     slip("positive_not_pulled", lambda shares, positives: shares),
     "You treat the positive as one more negative. Take 1 from its share.",
-    slip("one_taken_from_every_share", lambda shares, positives: shares - 1),
-    "You take 1 from every share. Take it from the positives alone.",
+    slip("one_taken_from_every_share", lambda p, _: p - 1, lambda p, ones: p - ones.any(axis=0)),
+    "You take 1 from negatives' shares too. Take it from each row's positive alone.",
     slip("slope_uphill", lambda shares, positives: positives - shares),
-    "Your signs are reversed. Raising a negative's score raises the loss, so its slope is "
-    "positive.",
+    "Your signs are reversed. Raising a negative's score raises the loss: its slope is positive.",
+    slip("positive_pushed_away", lambda shares, positives: abs(shares - positives)),
+    "Your positive has 1 − p. Raising its score lowers the loss, so it needs p − 1.",
     slip("square_batch_assumed", lambda shares, positives: shares - np.eye(len(shares))),
     "Your matrix of positives is square, and there may be more columns than rows. "
     "`np.eye(rows, columns)` has the right shape.",
 )
 _INNER_SLOPE = Fork(
     lambda slopes, t, _: slopes / t,
-    slip("inner_slope_missed", lambda slopes, *_: slopes),
-    "A score acts through s/T, so its slope is divided by the temperature as well.",
+    slip("inner_slope_missed", lambda slopes, *_: slopes, lambda slopes, t, _: slopes * t),
+    "A score acts through s/T, so its slope must be divided by the temperature as well.",
     slip(
         "missing_brackets",
         lambda slopes, t, p: slopes - p + p / t,
         lambda slopes, t, p: (slopes - p) / t + p,
+        lambda slopes, t, p: np.where(slopes == p, p / t, (slopes - p) / t + p),
     ),
-    "Only one part of p − 1 is divided by the temperature. Subtract first, and then divide the "
-    "whole.",
+    "Only one part of p − 1 is divided by the temperature. Subtract first, then divide the whole.",
 )
 _MEAN_SLOPE = Fork(
     lambda slopes: slopes / len(slopes),
     slip("summed_not_averaged", np.asarray),
     "The loss is a mean over the rows, so each slope is divided by the number of rows.",
-    slip(
-        "divided_by_the_wrong_count",
-        lambda slopes: slopes / slopes.shape[1],
-        lambda slopes: slopes / slopes.size,
-    ),
-    "The mean is over the rows: divide by their number, not by that of columns or entries.",
+    slip("divided_by_the_wrong_count", lambda x: x / x.shape[1], lambda x: x / x.size),
+    _ROW_COUNT,
+    slip("rows_merged", lambda slopes: slopes.mean(axis=0)),
+    "You average the rows into one. Each score keeps its own slope, divided by the number of rows.",
 )
+
+
+def _weights(scores: Numbers, temperature: float) -> Any:
+    return np.exp((scores - scores.max(axis=1, keepdims=True)) / temperature)
+
+
+_FLAT = "NumPy lines a flat array up with the columns. Make it a column, with `keepdims=True`."
 _SOFTMAX = Fork(
     lambda scores, t: np.exp(_log_shares(scores, t)),
     slip("no_softmax", lambda scores, t: scores, lambda s, t: s / s.sum(axis=1, keepdims=True)),
     "Your shares never pass through an exponential. Each p is a share of its row's softmax.",
-    slip("not_divided_by_the_total", lambda s, t: np.exp((s - s.max(axis=1, keepdims=True)) / t)),
+    slip("not_divided_by_the_total", _weights),
     "You use the exponentials as they are. Divide each by its row's total to get a share.",
+    slip("lined_up_with_columns", lambda s, t: _weights(s, t) / _weights(s, t).sum(axis=1)),
+    f"Your totals do not meet their own rows. {_FLAT}",
 )
 
 
@@ -367,57 +376,50 @@ SCORE_SLOPES = kinds.Function(
     mistakes=explained(
         slip(
             "exponential_out_of_range",
-            lambda s, t: (_plain_shares(s, t) - np.eye(*s.shape)) / (t * len(s)),
+            lambda s, t: ((w := np.exp(s / t)) / w.sum(1)[:, None] - np.eye(*s.shape)) / t / len(s),
             looks_like=_not_finite,
         ),
-        "So low a temperature gives exponentials that no float can hold. Subtract from each row "
-        "its own maximum, and only then divide.",
+        _OUT_OF_RANGE,
     ),
 )
 
 _ALONG = Fork(
     lambda products: products.sum(axis=1, keepdims=True),
     slip("one_shadow_for_all_rows", np.sum),
-    "With no `axis`, `sum` adds the dot products of all the rows together. Each row needs its own: "
-    "`axis=1`, with `keepdims=True`.",
+    "The dot products of all the rows are added together, as `sum` does with no `axis`. Each row "
+    "needs its own: `axis=1`, with `keepdims=True`.",
     slip("wrong_axis", lambda products: products.sum(axis=0, keepdims=True)),
     "You sum down the columns. A vector is a row, so its dot product runs along axis 1.",
     slip("lined_up_with_columns", lambda products: products.sum(axis=1)),
-    "Your dot products are a flat array, which NumPy lines up with the columns. Keep them as a "
-    "column, with `keepdims=True`.",
+    f"Your dot products do not meet their own rows. {_FLAT}",
     slip("products_not_summed", np.asarray),
     "`*` multiplies matching components and stops. Add each row up to get its dot product.",
 )
 _SHADOW = Fork(
-    lambda gradients, units, vectors: _ALONG(gradients * units) * units,
-    slip(
-        "shadow_on_the_raw_vector",
-        lambda gradients, units, vectors: _ALONG(gradients * vectors) * vectors,
-        lambda gradients, units, vectors: _ALONG(gradients * vectors) * units,
-        lambda gradients, units, vectors: _ALONG(gradients * units) * vectors,
-    ),
-    "The shadow is (g·u) u with the unit vector u in both places. You use the raw vector.",
+    lambda u, v: (u, u),
+    slip("shadow_on_the_raw_vector", lambda u, v: (v, v), lambda u, v: (v, u)),
+    "Your shadow grows with the row's length. It is (g·u) u, with the unit vector in both places.",
 )
+_TAKEN_AWAY = Fork(1, slip("shadow_added", -1), "You add the shadow. Take it away.")
+_LENGTHS = Fork(
+    lambda lengths, vectors: lengths,
+    slip("norm_of_the_whole_matrix", lambda lengths, vectors: norm(lengths)),
+    "With no `axis`, `norm` gives one number for the whole matrix. Each row needs its own length.",
+    slip("lined_up_with_columns", lambda lengths, vectors: lengths.ravel()),
+    f"Your lengths do not meet their own rows. {_FLAT}",
+    slip("length_squared", lambda lengths, vectors: lengths**2),
+    "Your result is divided by the square of the row's length. Divide by the length itself, once.",
+    slip("dimension_for_length", lambda _, vectors: len(vectors.T), lambda _, rows: len(rows)),
+    "You divide by a count, such as `len` gives. ‖v‖ is the length of the arrow.",
+)
+_FOR_UNITS = Fork(lambda lengths, divisor: lengths, harmless=[lambda lengths, divisor: divisor])
 _BY_LENGTH = Fork(
-    lambda gradients, shadows, lengths: (gradients - shadows) / lengths,
-    slip("length_not_divided_out", lambda gradients, shadows, lengths: gradients - shadows),
-    "You never divide by the row's length. The same nudge turns a long arrow less.",
-    slip("missing_brackets", lambda gradients, shadows, lengths: gradients - shadows / lengths),
+    lambda g, shadows, lengths: (g - shadows) / lengths,
+    slip("length_not_divided_out", lambda g, shadows, lengths: g - shadows),
+    "Your result as a whole is not divided by the row's length. The same nudge turns a long arrow "
+    "less, so divide all of g − (g·u) u.",
+    slip("missing_brackets", lambda g, shadows, lengths: g - shadows / lengths),
     "You divide only the shadow by the length. Put brackets round the whole difference.",
-    slip(
-        "norm_of_the_whole_matrix",
-        lambda gradients, shadows, lengths: (gradients - shadows) / norm(lengths),
-    ),
-    "With no `axis`, `norm` gives one number for the whole matrix. Divide each row by its own "
-    "length.",
-    slip(
-        "lined_up_with_columns",
-        lambda gradients, shadows, lengths: (gradients - shadows) / lengths.ravel(),
-    ),
-    "Your lengths are a flat array, which NumPy lines up with the columns. Keep them as a column, "
-    "with `keepdims=True`.",
-    slip("shadow_added", lambda g, shadows, lengths: (g + shadows) / lengths),
-    "You add the shadow. Take it away.",
     slip("multiplied_by_the_length", lambda g, shadows, lengths: (g - shadows) * lengths),
     "You multiply by the row's length. Divide by it.",
 )
@@ -425,8 +427,10 @@ _BY_LENGTH = Fork(
 
 def _raw(gradients: Numbers, vectors: Numbers) -> Any:
     lengths = norm(vectors, axis=1, keepdims=True)
-    shadows = known("the shadows", _SHADOW(gradients, vectors / lengths, vectors))
-    return _BY_LENGTH(gradients, shadows, lengths)
+    divisor = _LENGTHS(lengths, vectors)
+    first, second = _SHADOW(vectors / _FOR_UNITS(lengths, divisor), vectors)
+    shadows = known("the shadows", _ALONG(gradients * first) * second)
+    return _BY_LENGTH(gradients, _TAKEN_AWAY() * shadows, divisor)
 
 
 RAW_GRADIENTS = kinds.Function(
@@ -446,14 +450,20 @@ RAW_GRADIENTS = kinds.Function(
     "only be changed by turning, and long arrows are slow to turn.",
 )
 
+# Each takes a right pair and a wrong one, and gives the wrong for both sides or for just one.
+_EITHER_SIDE = (
+    lambda right, wrong: wrong,
+    lambda right, wrong: (wrong[0], right[1]),
+    lambda right, wrong: (right[0], wrong[1]),
+)
 _SCORED = Fork(
-    lambda units, raw: units,
-    slip("scores_not_cosines", lambda units, raw: raw),
+    lambda units, raw: units[0] @ units[1].T,
+    slip("scores_not_cosines", lambda units, raw: raw[0] @ raw[1].T),
     "You take the slopes at the dot products of the raw vectors. Normalise the rows first.",
 )
 _OTHER_SIDE = Fork(
     lambda units, raw: units,
-    slip("raw_vectors_in_step_three", lambda units, raw: raw),
+    slip("raw_vectors_in_step_three", *_EITHER_SIDE),
     "In step 3 you multiply the slopes by raw vectors. The scores were made of unit ones.",
 )
 _TRANSPOSED = Fork(
@@ -461,14 +471,17 @@ _TRANSPOSED = Fork(
     slip("slopes_not_transposed", np.asarray),
     "A passage's slopes are a column of G, so the passages need `G.T`.",
 )
+_BELONGS_TO = Fork(
+    lambda raw, units: raw,
+    slip("length_not_divided_out", *_EITHER_SIDE),
+    "In step 4, A or B is not divided by its rows' lengths. `raw_gradients` needs the raw vectors: "
+    "have they been replaced by unit ones?",
+)
 _UNNORMALISE = Fork(
-    lambda gradients, raw, units: raw_gradients(gradients, raw),
-    slip("normalising_skipped", lambda gradients, raw, units: gradients),
-    "You leave out step 4, so your gradient is that of vectors which were never normalised.",
-    slip("length_not_divided_out", lambda gradients, raw, units: raw_gradients(gradients, units)),
-    "In step 4 nothing is divided by its length. `raw_gradients` needs the raw vectors, not the "
-    "unit ones.",
-    slip("arguments_swapped", lambda gradients, raw, units: raw_gradients(raw, gradients)),
+    raw_gradients,
+    slip("normalising_skipped", lambda gradients, raw: gradients),
+    "You leave out step 4, so your gradient takes no account of the normalising.",
+    slip("arguments_swapped", lambda gradients, raw: raw_gradients(raw, gradients)),
     "`raw_gradients` takes the gradients first, and the vectors second.",
 )
 _INPUTS = Fork(
@@ -477,26 +490,29 @@ _INPUTS = Fork(
     "In step 5 you multiply by the embeddings. A weight acts through the inputs, X and Y.",
 )
 _BOTH_SIDES = Fork(
-    np.add,
-    slip("one_side_only", lambda first, second: first, lambda first, second: second),
+    lambda a, b, rows: a + b,
+    slip("one_side_only", lambda a, b, rows: a, lambda a, b, rows: b),
     "The same weights embed the queries and the passages. Add the gradients of both.",
-    slip("slope_uphill", lambda first, second: -first - second),
+    slip("slope_uphill", lambda a, b, rows: -a - b),
     "Your signs are reversed. Return the gradient itself: the training loop subtracts it.",
-    slip("sides_averaged", lambda first, second: (first + second) / 2),
-    "You average the two sides. Their effects on the loss add.",
+    slip("sides_subtracted", lambda a, b, rows: a - b),
+    "The passages' part has the wrong sign. G already holds the signs, so the two parts add.",
+    slip("sides_averaged", lambda a, b, rows: (a + b) / 2),
+    "You halve the sum of the two sides. Their effects on the loss add, with no averaging.",
+    slip("averaged_twice", lambda a, b, rows: (a + b) / rows),
+    "You divide by the number of queries a second time. `score_slopes` has already done that.",
 )
 
 
 def _whole_gradient(queries: Numbers, passages: Numbers, weights: Numbers, t: float) -> Any:
-    raw = q, d = queries @ weights, passages @ weights
-    units = unit_q, unit_d = [rows / slips.ROW_LENGTHS(rows)[:, None] for rows in raw]
-    scored_q, scored_d = _SCORED(units, raw)
-    slopes = known("the slopes G", score_slopes(known("the cosines", scored_q @ scored_d.T), t))
-    other_q, other_d = _OTHER_SIDE(units, raw)
-    by_query = known("A", _UNNORMALISE(slopes @ other_d, q, unit_q))
-    by_passage = known("B", _UNNORMALISE(_TRANSPOSED(slopes) @ other_q, d, unit_d))
+    raw = queries @ weights, passages @ weights
+    units = [rows / slips.ROW_LENGTHS(rows)[:, None] for rows in raw]
+    slopes = known("the slopes G", score_slopes(known("the cosines", _SCORED(units, raw)), t))
+    (other_q, other_d), (q, d) = _OTHER_SIDE(units, raw), _BELONGS_TO(raw, units)
+    by_query = known("A", _UNNORMALISE(slopes @ other_d, q))
+    by_passage = known("B", _UNNORMALISE(_TRANSPOSED(slopes) @ other_q, d))
     x, y = _INPUTS((queries, passages), raw)
-    return _BOTH_SIDES(x.T @ by_query, y.T @ by_passage)
+    return _BOTH_SIDES(x.T @ by_query, y.T @ by_passage, len(queries))
 
 
 def _batch_and_weights(rng: Rng) -> tuple[Numbers, Numbers, Numbers, float]:
@@ -534,53 +550,36 @@ _NEGATIVE = Fork(
     lambda grades: grades == 0,
     slip("relevant_not_left_out", lambda grades: grades >= 0),
     "Relevant passages are among your negatives, and training would push them away.",
-    slip(
-        "only_one_grade_left_out",
-        lambda grades: grades != 1,
-        lambda grades: grades != 2,
-        lambda grades: grades < max(1, grades.max()),
-    ),
+    slip("only_one_grade_left_out", lambda x: x != 1, lambda x: x < 2, lambda x: x < max(1, *x)),
     "You leave out some relevant passages and keep others. Any grade above 0 is relevant.",
     slip("kept_the_relevant", lambda grades: grades > 0),
     "You keep the relevant passages. A negative has a grade of 0.",
 )
-
-
-def _kept(scores: Any, negative: Any, k: int) -> Any:
-    order = known("the order from best to worst", slips.ORDER(scores))
-    return slips.FIRST_K(order[negative[order]], k)
-
-
-def _cut_first(scores: Any, negative: Any, k: int) -> Any:
-    top = slips.ORDER(scores)[:k]
-    return top[negative[top]]
-
-
 _LEAVE_OUT = Fork(
-    _kept,
-    slip("cut_before_filtering", _cut_first),
-    "You take the top k and then drop the relevant ones, which leaves too few. Filter first.",
-    slip("indices_of_the_filtered", lambda scores, negative, k: slips.ORDER(scores[negative])[:k]),
+    lambda order, negative, scores, k: order[negative[order]],
+    slip("cut_before_filtering", lambda order, negative, _, k: order[:k][negative[order[:k]]]),
+    "Relevant passages use up some of your k places, which leaves too few. Filter first, then cut.",
+    slip("indices_of_the_filtered", lambda _, negative, scores, k: slips.ORDER(scores[negative])),
     "Your indices are places in the filtered array. Turn them back into places in `scores`.",
-    slip("mask_not_reordered", lambda scores, negative, k: slips.ORDER(scores)[negative][:k]),
-    "You filter the ranking with grades that are still in their original order. Use "
-    "`grades[order]`.",
+    slip("mask_not_reordered", lambda order, negative, *_: order[negative]),
+    "You filter the ranking with grades that are still in their old order. Use `grades[order]`.",
     slip(
         "relevant_only_demoted",
-        lambda scores, negative, k: slips.ORDER(np.where(negative, scores, -np.inf))[:k],
-        lambda scores, negative, k: slips.ORDER(np.where(negative, scores, 0))[:k],
+        lambda _, negative, scores, k: slips.ORDER(np.where(negative, scores, -np.inf)),
+        lambda _, negative, scores, k: slips.ORDER(np.where(negative, scores, 0)),
     ),
-    "Giving the relevant passages a low score moves them down the list, but they come back when it "
-    "runs short. Remove them.",
+    "The relevant passages are only moved down your list, as by a score of 0 or −∞, and so can "
+    "still be returned. Remove them.",
 )
 
 
 def _hardest(scores: Numbers, grades: Any, k: int) -> Any:
-    return slips.INDICES(_LEAVE_OUT(scores, _NEGATIVE(grades), k), scores)
+    order = known("the order from best to worst", slips.ORDER(scores))
+    return slips.INDICES(slips.FIRST_K(_LEAVE_OUT(order, _NEGATIVE(grades), scores, k), k), scores)
 
 
 def _graded(scores: list[float], grades: list[int], k: int) -> tuple[Numbers, Any, int]:
-    return np.array(scores), np.array(grades), k
+    return np.array(scores, dtype=float), np.array(grades), k
 
 
 def _graded_search(rng: Rng) -> tuple[Numbers, Any, int]:
@@ -593,7 +592,7 @@ HARD_NEGATIVES = kinds.Function(
     points=2,
     examples=(
         _graded([0.9, 0.3, 0.7, 0.1], [2, 0, 0, 0], 2),
-        _graded([0.2, 0.8, 0.6, 0.9, 0.4], [0, 1, 0, 2, 0], 2),
+        _graded([0.2, 0.8, 0.6, 0.9, 0.4], [0, 1, 0, 3, 0], 2),
         _graded([-0.7, 0.5, -0.2, 0.1], [0, 1, 0, 0], 3),
     ),
     random=_graded_search,
@@ -602,10 +601,7 @@ HARD_NEGATIVES = kinds.Function(
             _graded([0.5, 0.9, 0.5, 0.5], [0, 1, 0, 0], 2),
             (MANY_TIES, (np.arange(len(MANY_TIES)) % 7 == 0).astype(int), 30),
         ),
-        "too few negatives": (
-            _graded([0.9, 0.3, 0.7], [2, 0, 1], 2),
-            _graded([0.4, 0.6], [1, 2], 1),
-        ),
+        "too few negatives": (_graded([0.9, 0.3, 0.7], [2, 0, 1], 2), _graded([0, 1], [1, 2], 1)),
     },
     model=_hardest,
     mistakes=(slips.ties_in_any_order(_hardest),),

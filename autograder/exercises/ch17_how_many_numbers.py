@@ -33,20 +33,24 @@ TWO_SIGNS_STEPS = kinds.Derivation(
     "on average, and the variance is that amount squared.",
     mistakes=explained(
         slip("no_cross_terms", {1: _DOT}),
-        "That is a·b itself. Multiplying two brackets pairs each term of one with each term of the "
-        "other.",
+        "That is a·b itself. Each term of one bracket multiplies each term of the other.",
         slip("two_minus_signs", {2: a1 * b1 - a2 * b2 - _ERROR}),
         "Both brackets hold the minus sign, so one of the four products gets it twice.",
         slip("signs_on_one_vector", {2: sp.expand((a1 - a2) * (b1 + b2))}),
         "Only one bracket has the minus sign in yours. Both vectors meet the same signs.",
         slip("added_not_averaged", {3: 2 * _ERROR**2}),
-        "You added the two squared gaps. Each happens half of the time, so average them.",
+        "That is the sum of the two squared gaps. Each happens half of the time, so average them.",
         slip("gap_between_the_estimates", {3: 4 * _ERROR**2}),
-        "You squared the gap between the two estimates. Measure each from their mean, a·b.",
+        "That is the squared gap between the two estimates. Measure each from their mean, a·b.",
         slip("mean_not_subtracted", {3: _DOT**2 + _ERROR**2}),
         "That is the average squared estimate. Subtract a·b from each before you square.",
     ),
 )
+
+_NO_VARIANCE = "You set the variance equal to the standard deviation. Square the target first."
+_NO_SQUARE = "The cosine goes into the formula squared."
+_VARIANCE = Fork(np.square, slip("deviation_for_variance", np.asarray), _NO_VARIANCE)
+_COSINE_SQUARED = Fork(np.square, slip("cosine_not_squared", np.asarray), _NO_SQUARE)
 
 COMPONENTS_NEEDED = kinds.Exact(
     points=1,
@@ -69,68 +73,56 @@ COMPONENTS_NEEDED = kinds.Exact(
     ),
     why="Halving the spread takes four times the components, however many you started with. That "
     "is why a random projection saves most on very long vectors.",
+    model=lambda _, cosine, spread: (1 + _COSINE_SQUARED(float(cosine))) / _VARIANCE(float(spread)),
     mistakes=explained(
         slip("deviation_for_variance", lambda _, cosine, spread: (1 + cosine**2) / spread),
-        "You set the variance equal to the standard deviation. Square the target first.",
+        _NO_VARIANCE,
         slip("cosine_not_squared", lambda _, cosine, spread: (1 + cosine) / spread**2),
-        "The cosine goes into the formula squared.",
+        _NO_SQUARE,
         slip("cosine_left_out", lambda _, cosine, spread: 1 / spread**2),
-        "That would do for vectors at a right angle. These have a cosine, which adds to the "
-        "variance.",
+        "That would do at a right angle. These vectors have a cosine, which adds to the variance.",
         slip("squared_the_sum", lambda _, cosine, spread: (1 + cosine) ** 2 / spread**2),
         "You squared 1 + cos θ as a whole. Only the cosine is squared.",
     ),
 )
 
-
 _PROJECT = Fork(
-    lambda queries, documents, signs: (queries @ signs, documents @ signs),
-    slip(
-        "only_one_side_projected",
-        lambda queries, documents, signs: (queries, documents @ signs),
-        lambda queries, documents, signs: (queries @ signs, documents),
-    ),
+    lambda q, d, s: (q @ s, d @ s),
+    slip("only_one_side_projected", lambda q, d, s: (q, d @ s), lambda q, d, s: (q @ s, d)),
     "Only one side goes through the signs. Queries and documents must meet the same ones.",
-    slip(
-        "signs_by_rows", lambda queries, documents, signs: (queries @ signs.T, documents @ signs.T)
-    ),
-    "You use the rows of `signs`. Each vector r is a column, so it needs no transposing.",
-    slip(
-        "normalised",
-        lambda queries, documents, s: (unit_rows(queries) @ s, unit_rows(documents) @ s),
-    ),
+    slip("signs_by_rows", lambda q, d, s: (q @ s.T, d @ s.T)),
+    "You use the rows of `signs`. Each vector r is a column.",
+    slip("normalised", lambda q, d, s: (unit_rows(q) @ s, unit_rows(d) @ s)),
     "You cut the vectors to length 1. Here the estimate is of the plain dot product.",
-    slip(
-        "averaged_before_multiplying",
-        lambda q, d, s: ((q @ s).mean(axis=1)[:, None] + 0 * s[0], d @ s),
-    ),
-    "You average the projections and then multiply. Multiply for each column first, and average "
-    "the products.",
-    slip(
-        "one_column_only",
-        lambda q, d, s: (q @ s[:, :1], d @ s[:, :1]),
-        lambda q, d, s: (q @ s[:, -1:], d @ s[:, -1:]),
-    ),
+    slip("only_the_signs_kept", lambda q, d, s: (np.sign(q @ s), np.sign(d @ s))),
+    "You keep only the sign of each projection. Multiply r·q and r·d themselves.",
+)
+_ESTIMATES = Fork(
+    lambda q, d: q @ d.T,
+    slip("averaged_before_multiplying", lambda q, d: np.outer(q.mean(axis=1), d.sum(axis=1))),
+    "You combine the columns and then multiply. Multiply for each column first, and then average.",
+    slip("one_column_only", lambda q, d: q[:, :1] * d[:, 0], lambda q, d: q[:, -1:] * d[:, -1]),
     "Only one column of `signs` counts. Add up every column's estimate.",
+    slip("projections_added", lambda q, d: np.add.outer(q.sum(axis=1), d.sum(axis=1))),
+    "You add r·q and r·d. An estimate is their product.",
 )
 _AVERAGE = Fork(
     lambda totals, n, m: totals / m,
     slip("summed_not_averaged", lambda totals, n, m: totals),
-    "You add the m estimates up. Each is already right on average, so divide by m.",
-    slip("divided_by_the_old_dimension", lambda totals, n, m: totals / n),
-    "You divide by n, which is `len(signs)`. There is one estimate for each column.",
+    "Your total is not divided by m. Each estimate is already right on average: take their mean.",
+    slip("divided_by_the_old_dimension", lambda x, n, m: x / n, lambda x, n, m: x / (n * m)),
+    "Your total is divided by n, the old dimension. Use the signs at their full size, and divide "
+    "only by m, the number of columns.",
     slip("scaled_twice", lambda totals, n, m: totals / m**2),
-    "You divide both projections by m, so their product is divided twice. Divide it once.",
+    "Your total is divided by m twice, as it is if each projection is divided. Divide once.",
     slip("root_once", lambda totals, n, m: totals / np.sqrt(m)),
     "You divide by √m once. That is right for each of the two vectors, and so m in all.",
 )
 
 
 def _projected(queries: Numbers, documents: Numbers, signs: Numbers) -> Any:
-    asked, held = _PROJECT(queries, documents, signs)
-    return slips.ROW_FOR_EACH_QUERY(
-        _AVERAGE(known("the sums of the estimates", asked @ held.T), *signs.shape)
-    )
+    totals = known("the sums of the estimates", _ESTIMATES(*_PROJECT(queries, documents, signs)))
+    return slips.ROW_FOR_EACH_QUERY(_AVERAGE(totals, *signs.shape))
 
 
 def _vectors_and_signs(rng: Rng) -> tuple[Numbers, ...]:
@@ -157,21 +149,20 @@ PROJECTED_SCORES = kinds.Function(
     model=_projected,
 )
 
-
-def _svd_axes(documents: Numbers) -> Numbers:
-    return np.asarray(np.linalg.svd(documents, full_matrices=False)[2])
-
-
-_FITTED_ON = Fork(
-    lambda query, documents: documents,
-    slip("centred", lambda query, documents: documents - documents.mean(axis=0)),
-    "You find the axes of the centred documents, as scikit-learn's `PCA` does. Here they are used "
-    "just as given.",
-    slip("normalised_first", lambda query, documents: unit_rows(documents)),
+_AS_GIVEN = Fork(
+    lambda q, d: (q, d, d),  # the query, the documents, and what the axes are fitted to
+    slip(
+        "centred",
+        lambda q, d: (q, d, d - d.mean(axis=0)),
+        lambda q, d: (q, d - d.mean(axis=0), d - d.mean(axis=0)),
+        lambda q, d: (q - d.mean(axis=0), d - d.mean(axis=0), d - d.mean(axis=0)),
+    ),
+    "The mean document is subtracted, as it is by `np.cov` and scikit-learn's `PCA`. Here the "
+    "vectors are used just as given.",
+    slip("normalised_first", lambda q, d: (q, d, unit_rows(d))),
     "You cut the documents to length 1 before you find the axes. Here they are used as given.",
-    slip("query_in_the_fit", lambda query, documents: np.vstack([query, documents])),
-    "The query helps to choose your axes, so the index would change with every search. Use the "
-    "documents alone.",
+    slip("query_in_the_fit", lambda q, d: (q, d, np.vstack([q, d]))),
+    "The query helps to choose your axes, so every search needs a new index. Use only documents.",
 )
 _BEST_AXES = Fork(
     lambda axes, m: axes[:m].T,
@@ -180,31 +171,42 @@ _BEST_AXES = Fork(
     slip("worst_axes", lambda axes, m: axes[-m:].T),
     "You keep the axes that hold the least. `svd` puts the best first; `eigh`, last.",
     slip("all_axes_kept", lambda axes, m: axes.T),
-    "You keep every axis, which only turns the space. Keep the first m.",
+    "Nothing is dropped from your vectors. Keep only their dot products with the first m axes.",
     slip("components_for_axes", lambda axes, m: np.eye(axes.shape[1])[:, :m]),
     "You keep the first m components as they stand. Take dot products with the axes instead.",
     slip(
         "axes_off_by_one",
-        lambda axes, m: axes[1 : m + 1].T,
-        lambda axes, m: axes[: m + 1].T,
-        lambda axes, m: axes[: m - 1].T,
+        lambda x, m: x[1 : m + 1].T,
+        lambda x, m: x[: m + 1].T,
+        lambda x, m: x[: m - 1].T,
     ),
-    "Your slice of the axes is one out. `[:m]` holds exactly the first m.",
+    "You skip the first axis, or keep one too many or too few. `[:m]` holds exactly the first m.",
+)
+_ON_THE_AXES = Fork(
+    lambda q, d, axes, sizes: (q @ axes, d @ axes),
+    slip("query_not_projected", lambda q, d, axes, sizes: (q[: len(sizes)], d @ axes)),
+    "You only cut the query short. It needs its dot products with the same axes as the documents.",
+    slip(
+        "axes_rescaled",
+        lambda q, d, axes, sizes: (q @ axes * sizes, d @ axes * sizes),
+        lambda q, d, axes, sizes: (q @ axes, d @ axes / sizes),
+    ),
+    "Your short vectors are multiplied or divided by the singular values, as the rows of the SVD's "
+    "first array are. Take plain dot products with the axes.",
 )
 _SHORT_COSINES = slips.cosines_after(
     "lengths_before_cutting",
-    "You divide by the lengths of the whole vectors. Dropping components shortens each by a "
-    "different amount, so take the lengths afterwards.",
+    "You divide by the length that a vector had when it was whole. Dropping components shortens "
+    "each by a different amount, so take all the lengths afterwards.",
 )
 
 
 def _pca(query: Numbers, documents: Numbers, m: int) -> Any:
-    axes = _BEST_AXES(_svd_axes(_FITTED_ON(query, documents)), m)
-    return _SHORT_COSINES(query @ axes, documents @ axes, query, documents)
-
-
-def _wholly_centred(query: Numbers, documents: Numbers, m: int) -> Any:
-    return _pca(query - documents.mean(axis=0), documents - documents.mean(axis=0), m)
+    query, documents, fitted = _AS_GIVEN(query, documents)
+    _, sizes, axes = np.linalg.svd(fitted, full_matrices=False)
+    kept = _BEST_AXES(axes, m)
+    short = _ON_THE_AXES(query, documents, kept, sizes[: len(kept.T)])
+    return _SHORT_COSINES(*short, query, documents)
 
 
 def _search_to_shrink(rng: Rng) -> tuple[Numbers, Numbers, int]:
@@ -217,6 +219,7 @@ def _search_to_shrink(rng: Rng) -> tuple[Numbers, Numbers, int]:
             return vectors[0], vectors[1:], m
 
 
+_THREE = arrays([3, 4, 12], [[4, 3, 0], [3, 4, 12], [0, 2, 1]])
 _FOUR = np.array([D1, D2, D3, [4, -2, 1]])
 
 PCA_COSINES = kinds.Function(
@@ -234,49 +237,36 @@ PCA_COSINES = kinds.Function(
     why="The axes come from the documents alone, so they are found once and stored. An axis may "
     "come out negated, but that negates one component of every vector and changes no cosine.",
     model=_pca,
-    mistakes=explained(
-        slip("centred", _wholly_centred),
-        "You subtract the mean document, as scikit-learn's `PCA` does. That changes the cosines: "
-        "here the vectors are used just as given.",
-    ),
 )
 
+_KEPT = Fork(
+    lambda m: slice(m),
+    slip("nothing_cut", slice(None)),
+    "You score the whole vectors. Keep the first m components of each.",
+    slip("wrong_end", lambda m: slice(-m, None)),
+    "You keep components from the far end. Keep the first m.",
+    slip("wrong_count", lambda m: slice(m + 1), lambda m: slice(m - 1)),
+    "You keep one component too many or too few. `[:m]` holds exactly m.",
+    slip("first_component_lost", lambda m: slice(1, m + 1), lambda m: slice(1, m)),
+    "You skip the first component. Indices count from 0.",
+)
 _CUT = Fork(
-    lambda query, documents, m: (query[:m], documents[:, :m]),
+    lambda q, d, kept: (q[kept], d[:, kept]),
     slip(
         "rows_for_components",
-        lambda query, documents, m: (query[:m], documents[:m]),
-        lambda query, documents, m: (query[:m], documents[:m, :m]),
-        lambda query, documents, m: (query, documents[:m]),
+        lambda q, d, kept: (q[kept], d[kept]),
+        lambda q, d, kept: (q[kept], d[kept, kept]),
+        lambda q, d, kept: (q, d[kept]),
     ),
-    "`documents[:m]` keeps the first m documents, whole. The components are the columns.",
-    slip("nothing_cut", lambda query, documents, m: (query, documents)),
-    "You score the whole vectors. Keep the first m components of each.",
-    slip("wrong_end", lambda query, documents, m: (query[-m:], documents[:, -m:])),
-    "You keep components from the far end. Keep the first m.",
-    slip(
-        "wrong_count",
-        lambda q, d, m: (q[: m + 1], d[:, : m + 1]),
-        lambda q, d, m: (q[: m - 1], d[:, : m - 1]),
-    ),
-    "You keep one component too many or too few. `[:m]` holds exactly m.",
-    slip(
-        "first_component_lost",
-        lambda q, d, m: (q[1 : m + 1], d[:, 1 : m + 1]),
-        lambda q, d, m: (q[1:m], d[:, 1:m]),
-    ),
-    "Your slice starts at 1, and so skips the first component.",
+    "You keep only m documents, as `documents[:m]` does. Keep every row, and cut the columns.",
+    slip("only_one_side_cut", lambda q, d, kept: (q[kept], d)),
+    "The query and the documents end up with different dimensions. Cut the components of both.",
 )
-
-
-def _truncated(query: Numbers, documents: Numbers, m: int) -> Any:
-    return _SHORT_COSINES(*_CUT(query, documents, m), query, documents)
-
 
 TRUNCATED_COSINES = kinds.Function(
     points=2,
     done_by=("simbook.projection.shrunk_scores",),
-    examples=((*arrays([3, 4, 12], [[4, 3, 0], [3, 4, 12], [0, 2, 1]]), 2), (Q, _FOUR, 1)),
+    examples=((*_THREE, 2), (Q, _FOUR, 1), (Q, _FOUR, 3)),
     random=_search_to_shrink,
     hints=(
         "Print the shape of `documents[:m]`. What has been cut?",
@@ -284,7 +274,7 @@ TRUNCATED_COSINES = kinds.Function(
     ),
     why="Each vector loses a different share of its length to the cut. Normalising first leaves "
     "those shares in the scores, where they reorder the results.",
-    model=_truncated,
+    model=lambda query, rows, m: _SHORT_COSINES(*_CUT(query, rows, _KEPT(m)), query, rows),
 )
 
 
@@ -369,11 +359,7 @@ _HOLDERS = Fork(
     slip("occurrences_for_holders", lambda counts: counts.sum(axis=0)),
     "Your h adds up the word's counts. It is the number of documents that hold the word, however "
     "often: count those above 0.",
-    slip(
-        "holders_along_a_row",
-        lambda counts: (counts > 0).sum(axis=1),
-        lambda counts: (counts > 0).sum(axis=1, keepdims=True),
-    ),
+    slip("holders_along_a_row", lambda c: (c > 0).sum(1), lambda c: (c > 0).sum(1)[:, None]),
     "You count the different words in each document. For h, count down each column: `axis=0`.",
 )
 _DOCUMENT_COUNT = Fork(
@@ -381,57 +367,57 @@ _DOCUMENT_COUNT = Fork(
     slip("words_for_documents", lambda counts: counts.shape[1]),
     "Your N is the number of columns. The documents are the rows.",
 )
+_ODDS = Fork(
+    lambda n, h: (n - h + 0.5) / (h + 0.5),
+    slip("odds_not_bracketed", lambda n, h: (n - h + 0.5) / h + 0.5),
+    "Your fraction divides by h alone, and then adds 1/2. Put brackets round h + 1/2.",
+)
 _RARITY = Fork(
     np.log1p,
     slip("one_left_out", np.log),
     "The 1 inside the logarithm is missing, so a word in most documents earns less than 0.",
+    slip("one_added_twice", lambda odds: np.log(2 + odds)),
+    "Your logarithm has 2 where the formula has 1. `np.log1p` adds a 1 of its own.",
     slip("wrong_logarithm", lambda odds: np.log10(1 + odds), lambda odds: np.log2(1 + odds)),
     "The logarithm is the natural one, `np.log`.",
     slip("no_logarithm", lambda odds: 1 + odds),
     "You never take the logarithm in the rarity.",
     slip("rarity_left_out", np.ones_like),
-    "You never multiply by the word's rarity.",
+    "The word's rarity has no effect on your credit. Multiply by it.",
 )
-_RELATIVE_LENGTH = Fork(
-    lambda counts: counts.sum(axis=1, keepdims=True) / counts.sum(axis=1).mean(),
-    slip("length_not_relative", lambda counts: counts.sum(axis=1, keepdims=True)),
-    "Your L is the document's length itself. Divide it by the average length.",
-    slip("mean_of_every_count", lambda counts: counts.sum(axis=1, keepdims=True) / counts.mean()),
-    "You divide by the mean of the whole table. Add up each row first, and average the sums.",
-    slip(
-        "distinct_words_for_length",
-        lambda counts: (counts > 0).sum(axis=1, keepdims=True) / (counts > 0).sum(axis=1).mean(),
-    ),
+_DOCUMENT_LENGTHS = Fork(
+    lambda counts: counts.sum(axis=1)[:, None],
+    slip("distinct_words_for_length", lambda counts: (counts > 0).sum(axis=1)[:, None]),
     "Your length counts each word once. It is the sum of the counts, repeats and all.",
-    slip(
-        "lengths_across_the_columns", lambda counts: counts.sum(axis=1) / counts.sum(axis=1).mean()
-    ),
-    "Your lengths lie along a row, so NumPy pairs them with the words. Make them a column, with "
-    "`keepdims=True`.",
+    slip("lengths_across_the_columns", lambda counts: counts.sum(axis=1)),
+    "NumPy pairs your lengths with the words. Make them a column, with `keepdims=True`.",
+)
+_RELATIVE = Fork(
+    lambda lengths, counts: lengths / lengths.mean(),
+    slip("length_not_relative", lambda lengths, counts: lengths),
+    "Your L is the document's length itself. Divide it by the average length.",
+    slip("mean_of_every_count", lambda lengths, counts: lengths / counts.mean()),
+    "You divide by the mean of the whole table. Add up each row first, and average the sums.",
     slip("length_ignored", 1.0),
-    "Your K is the same for every document. It grows with L.",
+    "Your K is the same for every document. It must grow with the document's own length.",
+)
+_K = Fork(
+    lambda length: 1.5 * (0.25 + 0.75 * length),
+    slip("missing_brackets", lambda length: 1.5 * 0.25 + 0.75 * length),
+    "In your K, the 3/2 multiplies only the 1/4. Put brackets round the sum.",
 )
 _SATURATE = Fork(
     lambda f, k: f / (f + k),
     slip("other_bm25", lambda f, k: 2.5 * f / (f + k)),
-    "You multiply by 5/2, as some versions of BM25 do. It changes no ranking, but it is not in "
-    "this formula.",
+    "You multiply by 5/2, as some versions of BM25 do. This formula does not.",
     slip("count_not_in_the_denominator", lambda f, k: f / k),
     "Your credit grows without limit. The count is in the denominator too: f + K.",
-)
-_STORE = Fork(
-    np.asarray,
-    slip("stored_as_integers", np.trunc),
-    "Your credits are cut down to whole numbers. `np.zeros_like(counts)` and `counts.copy()` keep "
-    "the integer type: ask for floats.",
 )
 
 
 def _bm25(counts: Numbers) -> Any:
-    holders = _HOLDERS(counts)
-    rarity = _RARITY((_DOCUMENT_COUNT(counts) - holders + 0.5) / (holders + 0.5))
-    saturation = 1.5 * (0.25 + 0.75 * _RELATIVE_LENGTH(counts))
-    return _STORE(known("the rarities", rarity) * _SATURATE(counts, saturation))
+    rarity = known("the rarities", _RARITY(_ODDS(_DOCUMENT_COUNT(counts), _HOLDERS(counts))))
+    return rarity * _SATURATE(counts, _K(_RELATIVE(_DOCUMENT_LENGTHS(counts), counts)))
 
 
 def _counts(rng: Rng) -> tuple[Any]:
@@ -448,6 +434,7 @@ BM25_WEIGHTS = kinds.Function(
         (np.array([[1, 0], [3, 2]]),),
         (np.array([[2, 1, 0], [0, 1, 0]]),),
         (np.array([[1, 0, 4], [1, 1, 0], [2, 0, 0]]),),
+        (np.array([[20, 0], [0, 9], [0, 30], [0, 12]]),),  # a credit above 1 survives truncation
     ),
     random=_counts,
     hints=(
@@ -459,12 +446,20 @@ BM25_WEIGHTS = kinds.Function(
     why="Nothing in a document's vector depends on the query, so it is worked out once. A search "
     "is then a dot product with the query's counts.",
     model=_bm25,
+    # As a fork it would hide other slips, and so fit any answer that gives only zeros.
+    mistakes=explained(
+        slip("stored_as_integers", lambda counts: np.trunc(_bm25(counts))),
+        "Your credits are cut down to whole numbers. An array made by `np.zeros_like(counts)` or "
+        "`counts.copy()` does that: ask for floats.",
+    ),
 )
 
 _TOKEN_TABLE = Fork(
-    lambda asked, held: asked @ held.T,
-    slip("normalised", lambda asked, held: unit_rows(asked) @ unit_rows(held).T),
-    "You cut the tokens to length 1. Here the table holds plain dot products.",
+    lambda q, d: q @ d.T,
+    slip("normalised", lambda q, d: unit_rows(q) @ unit_rows(d).T, lambda q, d: q @ unit_rows(d).T),
+    "You cut tokens to length 1. Here the table holds plain dot products.",
+    slip("lost_the_sign", lambda q, d: abs(q @ d.T)),
+    "You take the size of each dot product. A large negative one is a bad match.",
 )
 _BEST_MATCHES = Fork(
     lambda table: table.max(axis=1),
@@ -473,9 +468,6 @@ _BEST_MATCHES = Fork(
     "token that picks its best.",
     slip("one_best_cell", lambda table: table.max(keepdims=True)[0]),
     "You keep only the largest entry of the whole table. Every query token has a best match.",
-    slip("best_starts_at_zero", lambda table: table.max(axis=1).clip(min=0)),
-    "Your best match is never below 0. Did you start it at 0? Every dot product in a row may be "
-    "negative.",
     slip("best_not_reset", lambda table: np.maximum.accumulate(table.max(axis=1))),
     "One token's best match carries over to the next. Start afresh for each query token.",
     slip("positions_for_scores", lambda table: table.argmax(axis=1)),
@@ -486,23 +478,30 @@ _BEST_MATCHES = Fork(
     slip("worst_match", lambda table: table.min(axis=1)),
     "You take each token's lowest dot product. Higher is better.",
     slip("matching_rows_only", np.diagonal),
-    "You pair the first token with the first, and the second with the second. Each query token "
-    "meets every document token.",
-    slip("lost_the_sign", lambda table: abs(table).max(axis=1)),
-    "You take the size of each dot product. A large negative one is a bad match.",
+    "You pair first with first, and second with second. Each query token meets every document one.",
+    slip("chosen_by_size", lambda table: table[range(len(table)), abs(table).argmax(axis=1)]),
+    "You choose the dot product that is farthest from 0. A large negative one is a bad match.",
+)
+_ANY_SIZE = Fork(
+    np.asarray,
+    slip("best_starts_at_zero", lambda best: np.maximum(best, 0)),
+    "A negative best match counts as 0, as it does if the best so far starts at 0. Every dot "
+    "product in a row may be negative.",
+    slip("bounded_like_a_cosine", lambda x: np.maximum(x, -1), lambda x: np.minimum(x, 1)),
+    "Your best matches stop at −1 or at 1, as if they were cosines. A dot product has no bounds.",
 )
 _ADD_MATCHES = Fork(
-    np.sum,
-    slip("averaged_the_matches", np.mean),
-    "You average the best matches. MaxSim adds them up.",
-    slip("matches_not_summed", np.asarray),
+    lambda best, tokens: best.sum(),
+    slip("averaged_the_matches", lambda best, _: best.mean(), lambda best, n: best.sum() / n),
+    "You divide by a number of tokens. MaxSim is the plain sum of the best matches.",
+    slip("matches_not_summed", lambda best, _: best),
     "You return each token's best match. Add them up.",
 )
 
 
 def _max_sim(query_tokens: Numbers, document_tokens: Numbers) -> Any:
     table = known("the table of dot products", _TOKEN_TABLE(query_tokens, document_tokens))
-    return _ADD_MATCHES(_BEST_MATCHES(table))
+    return _ADD_MATCHES(_ANY_SIZE(_BEST_MATCHES(table)), len(document_tokens))
 
 
 def _two_texts(rng: Rng) -> tuple[Numbers, Numbers]:
@@ -516,7 +515,7 @@ MAX_SIM = kinds.Function(
     examples=(
         arrays([[1, 0], [0, 1]], [[3, -1], [1, 2], [-2, 1]]),
         arrays([[1, 2]], [[2, 1], [0, 3]]),
-        arrays([[1, 0], [0, 1]], [[2, -1], [1, -3]]),
+        arrays([[1, 0], [0, 1]], [[2, -2], [1, -3]]),
     ),
     random=_two_texts,
     hints=(

@@ -19,24 +19,28 @@ Links = list[list[int]]
 
 _DISTANCES = Fork(
     lambda query, rows: norm(rows - query, axis=-1),
-    slip("farthest_first", lambda query, rows: -norm(rows - query, axis=-1)),
-    "You prefer the larger distance. With distances, lower is better.",
-    slip("dot_product_for_distance", lambda query, rows: -(rows * query).sum(axis=-1)),
-    "You rank by dot product. These vectors differ in length, so that is not the order of their "
-    "distances.",
+    slip("dot_product_for_distance", lambda q, d: -(d * q).sum(-1), lambda q, d: (d * q).sum(-1)),
+    "You rank by dot product. With vectors of differing lengths, distance gives another order.",
     slip("walked_along_the_axes", lambda query, rows: abs(rows - query).sum(axis=-1)),
     "You add up the sizes of the gaps. A Euclidean distance adds their squares.",
     slip("added_before_squaring", lambda query, rows: abs((rows - query).sum(axis=-1))),
     "You add the differences first, so opposite signs cancel. Square each one before you add.",
 )
+_LOWER = Fork(1, slip("farthest_first", -1), "You prefer the larger distance. Lower is better.")
 _STEP = Fork(
-    lambda nearer, far: min(nearer, key=far.__getitem__),
-    slip("first_improvement", lambda nearer, far: nearer[0], lambda nearer, far: nearer[-1]),
+    lambda rows, far, here, _: min(rows, key=far.__getitem__),
+    slip(
+        "first_improvement",
+        lambda rows, far, here, _: next((n for n in rows if far[n] < far[here]), here),
+        lambda rows, far, here, _: next((n for n in rows[::-1] if far[n] < far[here]), here),
+    ),
     "You move to the first or last link that is nearer. Score them all, and take the nearest.",
+    slip("nearest_to_here", lambda rows, _, at, d: min(rows, key=lambda n: norm(d[n] - d[at]))),
+    "You choose the link that is nearest to where you stand. Measure each from the query.",
 )
 _REACHABLE = Fork(
     lambda links, here: links[here],
-    slip("links_ignored", lambda links, here: range(len(links))),
+    slip("links_ignored", lambda links, here: [n for n in range(len(links)) if n != here]),
     "You consider every document. Only those in `links` for where you stand can be seen.",
     slip(
         "links_both_ways",
@@ -44,16 +48,27 @@ _REACHABLE = Fork(
     ),
     "You also follow links backwards. `links[i]` says only where you can go from i.",
 )
-_MOST_STEPS = Fork(
-    len,
-    slip("one_step_only", 1),
+_NO_LINKS = Fork(
+    None,
+    slip("no_links_no_answer", min, np.argmin),
+    "A document may have no links, and then there is no nearest of them. The walk ends there.",
+)
+_MOVES = Fork(
+    lambda far, path, n: far[n] < far[path[-1]],
+    slip("one_step_only", lambda far, path, n: len(path) == 1 and far[n] < far[path[0]]),
     "You stop after one step. Repeat until no link is nearer than where you stand.",
+    slip(
+        "compared_with_the_start",
+        lambda far, path, n: far[n] < far[path[0]],
+        lambda far, path, n: far[n] < far[path[0]] and n not in path,
+    ),
+    "You move to a link if it is nearer than `start` was. It must be nearer than where you stand.",
 )
 _PATH = Fork(
     list,
     slip("start_left_out", lambda path: path[1:]),
     "Your list leaves out `start`, where the walk begins.",
-    slip("end_only", lambda p: p[-1]),
+    slip("end_only", lambda path: path[-1], lambda path: path[-1:]),
     "You return only the last document. List all that you stood on.",
     slip("end_repeated", lambda path: [*path, path[-1]]),
     "The last document is in your list twice. Add a document only when you move to it.",
@@ -61,12 +76,12 @@ _PATH = Fork(
 
 
 def _greedy(query: Numbers, documents: Numbers, links: Links, start: int) -> Any:
-    far, path = _DISTANCES(query, documents), [start]
-    for _ in range(_MOST_STEPS(links)):
-        nearer = [n for n in _REACHABLE(links, path[-1]) if far[n] < far[path[-1]]]
-        if not nearer:
+    far, path = _LOWER() * _DISTANCES(query, documents), [start]
+    for _ in links:
+        _NO_LINKS(rows := _REACHABLE(links, path[-1]))
+        if not rows or not _MOVES(far, path, best := _STEP(rows, far, path[-1], documents)):
             break
-        path.append(_STEP(nearer, far))
+        path.append(best)
     return _PATH(path)
 
 
@@ -77,10 +92,8 @@ def _graph_search(rng: Rng) -> tuple[Numbers, Numbers, Links, int]:
         far = norm(documents - query, axis=1)
         if apart(far):
             break
-    links = [
-        rng.permutation(np.delete(np.arange(count), n))[: rng.integers(2, 4)].tolist()
-        for n in range(count)
-    ]
+    others = (rng.permutation(np.delete(np.arange(count), n)) for n in range(count))
+    links = [rows[: rng.integers(2, 4)].tolist() for rows in others]
     return query, documents, links, int(np.argsort(far)[-rng.integers(1, 4)])
 
 
@@ -89,10 +102,7 @@ _FIVE = (
     [[1, 2], [0], [0, 3], [2, 4], [3]],
 )
 # The nearest link is neither first nor last, and is not the nearest along the axes.
-_FAN = (
-    *arrays([0, 0], [[9, 1], [6, 0], [3, 3], [0, 5], [1, 1]]),
-    [[1, 2, 3], [0], [4], [0], [2]],
-)
+_FAN = *arrays([0, 0], [[9, 1], [6, 0], [3, 3], [0, 5], [1, 1]]), [[1, 2, 3], [0], [4], [0], [3]]
 _DEAD_END = (*arrays([0, 0], [[3, 0], [2, 0], [0, 1]]), [[1], [], [1]])
 
 GREEDY_WALK = kinds.Function(
@@ -113,39 +123,38 @@ GREEDY_WALK = kinds.Function(
 )
 
 _MERGE = Fork(
-    lambda beam, new: [*beam, *(n for n in new if n not in beam)],
-    slip("repeats_in_the_beam", lambda beam, new: [*beam, *new]),
-    "A document can be in your beam twice, and crowd another out. Add only those not there.",
-    slip("runners_up_forgotten", lambda beam, new: list(new) or beam),
-    "Your new beam holds only the links just scored. Keep the old beam too, and cut the two "
-    "together.",
+    lambda beam, new, _: [*beam, *(n for n in new if n not in beam)],
+    slip(
+        "repeats_in_the_beam",
+        lambda beam, new, _: [*beam, *new],
+        lambda beam, new, opened: [*beam, *(n for n in new if n not in opened)],
+    ),
+    "A document can be in your beam twice, and crowd another out. Add only those not in the beam.",
+    slip("runners_up_forgotten", lambda beam, new, _: list(new) or beam),
+    "Your new beam holds only the links just scored. Keep the old beam too, and cut them together.",
+    harmless=[lambda beam, new, _: sorted({*beam, *new})],
 )
 _CUT = slips.cut_off(
     "width",
     "wrong_width",
     slip("beam_never_cut", lambda beam, width: beam),
-    "Your beam grows without limit, so you open everything within reach. Cut it to `width` after "
-    "each opening.",
+    "You open everything within reach, however far from the query. Cut the beam to `width` after "
+    "each opening, and open only what is still in it.",
 )
+_LAST_CUT = Fork(lambda beam, width: beam, harmless=[lambda beam, width: beam[:width]])
 _KEEP = Fork(
     lambda beam, far, width: _CUT(sorted(beam, key=far), width),
-    slip(
-        "cut_before_sorting",
-        lambda beam, far, width: sorted(beam[:width], key=far),
-        lambda beam, far, width: beam[:width],
-    ),
+    slip("cut_before_sorting", lambda x, far, k: sorted(x[:k], key=far), lambda x, far, k: x[:k]),
     "You cut the beam before it is in order, so near newcomers are lost. Sort it, and then cut.",
 )
-_WAITING = Fork(
-    lambda beam, opened: [n for n in beam if n not in opened],
-    slip("stops_at_the_best", lambda beam, opened: [n for n in beam[:1] if n not in opened]),
-    "You stop once the best document has been opened, as greedy search does. Go on until all of "
-    "the beam has been.",
-    slip("one_step_only", lambda beam, opened: [] if opened else beam),
-    "You open only `start`. Repeat until all of the beam has been opened.",
-    slip("opened_out_of_order", lambda beam, opened: [n for n in beam[::-1] if n not in opened]),
+_IN_TURN = Fork(
+    list,
+    slip("stops_at_the_best", lambda beam: beam[:1]),
+    "You stop once the best is opened, as greedy search does. Go on until the whole beam is.",
+    slip("opened_out_of_order", reversed, sorted),
     "You do not open the nearest that is waiting. Which goes first decides which stay in the beam.",
 )
+_ONCE = Fork(False, slip("one_step_only", True), "You open only `start`. Open all of the beam.")
 _RESULT = Fork(
     lambda beam, _: beam,
     slip("nearest_last", lambda beam, _: beam[::-1]),
@@ -160,38 +169,28 @@ _RESULT = Fork(
 
 
 def _beam(query: Numbers, documents: Numbers, links: Links, start: int, width: int) -> Any:
-    far, beam, opened = _DISTANCES(query, documents), [start], list[int]()
-    while waiting := _WAITING(beam, opened):
+    far, beam, opened = (_LOWER() * _DISTANCES(query, documents)).tolist(), [start], list[int]()
+    while waiting := [n for n in _IN_TURN(beam) if n not in opened]:
         opened.append(waiting[0])
-        merged = _MERGE(beam, _REACHABLE(links, waiting[0]))
-        beam = _KEEP(merged, far.__getitem__, width)
-    return _RESULT(beam, opened)
+        beam = _KEEP(_MERGE(beam, _REACHABLE(links, waiting[0]), opened), far.__getitem__, width)
+        if _ONCE():
+            return beam
+    return _RESULT(_LAST_CUT(beam, width), opened)
 
 
-def _cut_at_the_end(
-    query: Numbers, documents: Numbers, links: Links, start: int, width: int
-) -> Any:
-    return _beam(query, documents, links, start, len(links))[:width]
-
-
-# Opening 1 pushes 2 out of a beam of two, and only 2 leads to the nearest.
-_PUSHED_OUT = (*arrays([0], [[9], [4], [5], [3], [1]]), [[1, 2], [3], [4], [1], [2]])
+# Opening 2, the nearest, pushes 1 and 3 out of a beam of three, and only they lead to 5.
+_PUSHED = (
+    *arrays([0], [[9], [5], [4], [6], [3], [1], [2]]),
+    [[1, 2, 3], [5], [4, 6], [5], [2], [1], [4]],
+)
 _CUT_OFF = (*arrays([0], [[3], [2], [1]]), [[1], [0], [1]])  # nothing links to the nearest
 
 BEAM_SEARCH = kinds.Function(
     points=4,
     done_by=("simbook.graph_index.Graph",),
-    examples=(
-        (*_FIVE, 0, 2),
-        (*_FIVE, 0, 1),
-        (*_PUSHED_OUT, 0, 2),
-        (*_FAN, 0, 3),
-        (*_CUT_OFF, 0, 2),
-    ),
+    examples=((*_FIVE, 0, 2), (*_FIVE, 0, 1), (*_PUSHED, 0, 3), (*_FAN, 0, 3), (*_CUT_OFF, 0, 2)),
     random=lambda rng: (*_graph_search(rng), int(rng.integers(2, 5))),
-    edges={
-        "a beam wider than all that can be reached": ((*_FIVE, 0, 9), (*_DEAD_END, 0, 3)),
-    },
+    edges={"a beam wider than all that can be reached": ((*_FIVE, 0, 9), (*_DEAD_END, 0, 3))},
     hints=(
         "Keep two things: the beam, as a list in order of distance, and a set of the rows that "
         "you have opened.",
@@ -203,9 +202,8 @@ BEAM_SEARCH = kinds.Function(
     "distances that it has worked out, and keeps the beam in a heap.",
     model=_beam,
     mistakes=explained(
-        slip("beam_never_cut", _cut_at_the_end),
-        "You open documents that have fallen out of the beam, and so read everything within reach. "
-        "Cut the beam after each opening, and open only what is still in it.",
+        slip("never_leaves_start", lambda query, documents, links, start, width: [start]),
+        "You always return `start` alone. The documents that it links to must join the beam.",
     ),
 )
 
@@ -268,8 +266,7 @@ MENDING_LOW_RECALL = kinds.Choice(
     "Raise it until the recall is enough, and rebuild only if that is too slow.",
     mistakes=explained(
         slip("links_are_already_made", "a"),
-        "`M` limits the links as they are made. It could help, but only after another night's "
-        "building.",
+        "`M` limits the links as they are made. It could help, but only after a whole new build.",
         slip("construction_is_over", "c"),
         "That sets how many candidates a new document considers. Those already in the graph keep "
         "the links that they have.",
@@ -316,13 +313,10 @@ _PIECES = Fork(
     lambda vector, count: vector.reshape(count, -1),
     slip("pieces_interleaved", lambda vector, count: vector.reshape(-1, count).T),
     "You deal the components out in turn. A piece is a run of consecutive ones.",
-    slip(
-        "pieces_overlap",
-        lambda v, count: np.array([v[j : j + len(v) // count] for j in range(count)]),
-    ),
+    slip("pieces_overlap", lambda v, count: v[np.add.outer(range(count), range(len(v) // count))]),
     "Your piece j starts at component j. It starts at j times the size of a piece.",
     slip("first_piece_every_time", lambda vector, count: vector.reshape(count, -1)[[0] * count]),
-    "You compare the first piece with every codebook. Move along the vector.",
+    "You use the first piece every time. Move along the vector.",
 )
 _BOOKS = Fork(
     np.asarray,
@@ -330,30 +324,25 @@ _BOOKS = Fork(
     "You use the first codebook for every piece. Each piece has its own.",
 )
 _CODE = Fork(
-    lambda far, codebooks: far.argmin(axis=1),
-    slip(
-        "distances_for_indices",
-        lambda far, codebooks: far.min(axis=1),
-        lambda far, codebooks: far.min(axis=1) ** 2,
-    ),
+    lambda far, books: far.argmin(axis=1),
+    slip("distances_for_indices", lambda far, _: far.min(axis=1), lambda far, _: far.min(1) ** 2),
     "You return how near the centroids are. The code says which they are: use `argmin`.",
     slip(
         "centroids_for_indices",
-        lambda far, codebooks: codebooks[np.arange(len(far)), far.argmin(axis=1)],
-        lambda far, codebooks: codebooks[np.arange(len(far)), far.argmin(axis=1)].ravel(),
+        lambda far, books: books[range(len(far)), far.argmin(axis=1)],
+        lambda far, books: books[range(len(far)), far.argmin(axis=1)].ravel(),
     ),
     "You return the centroids themselves. The code holds only their indices.",
-    slip("wrong_axis", lambda far, codebooks: far.argmin(axis=0)),
+    slip("wrong_axis", lambda far, books: far.argmin(axis=0)),
     "You find the best piece for each centroid. It is each piece that chooses.",
-    slip("counted_from_one", lambda far, codebooks: far.argmin(axis=1) + 1),
+    slip("counted_from_one", lambda far, books: far.argmin(axis=1) + 1),
     "Each code is one too high. Indices count from 0.",
 )
 
 
-def _encode(document: Numbers, codebooks: Numbers) -> Any:
-    return _CODE(
-        _DISTANCES(_PIECES(document, len(codebooks))[:, None], _BOOKS(codebooks)), codebooks
-    )
+def _encode(document: Numbers, books: Numbers) -> Any:
+    far = _DISTANCES(_PIECES(document, len(books))[:, None], _BOOKS(books))
+    return _CODE(_LOWER() * far, books)
 
 
 def _vector_and_codebooks(rng: Rng) -> tuple[Numbers, Numbers]:
@@ -385,57 +374,58 @@ PQ_ENCODE = kinds.Function(
 )
 
 _TABLE_ENTRY = Fork(
-    lambda centroids, pieces: np.square(centroids - pieces).sum(axis=2),
-    slip("distances_added", lambda centroids, pieces: norm(centroids - pieces, axis=2)),
-    "Your tables hold plain distances. Only squared distances add up over the pieces.",
-    slip("dot_product_for_distance", lambda centroids, pieces: (centroids * pieces).sum(axis=2)),
-    "Your tables hold dot products. Here they hold squared distances.",
-    slip(
-        "added_before_squaring",
-        lambda centroids, pieces: np.square((centroids - pieces).sum(axis=2)),
-    ),
+    lambda books, pieces: np.square(books - pieces).sum(axis=2),
+    slip("distances_added", lambda books, pieces: norm(books - pieces, axis=2)),
+    "You take each piece's plain distance. Only squared distances add up over the pieces.",
+    slip("dot_product_for_distance", lambda books, pieces: (books * pieces).sum(axis=2)),
+    "You take each piece's dot product with its centroid. Here it is their squared distance.",
+    slip("added_before_squaring", lambda books, pieces: np.square((books - pieces).sum(axis=2))),
     "You add a piece's gaps and then square, so opposite signs cancel. Square each gap first.",
-    slip(
-        "not_squared",
-        lambda c, pieces: abs(c - pieces).sum(axis=2),
-        lambda c, pieces: (pieces - c).sum(axis=2),
-    ),
-    "You add the differences without squaring them.",
+    slip("not_squared", lambda b, p: abs(b - p).sum(axis=2), lambda b, p: (p - b).sum(axis=2)),
+    "You add the differences without squaring each.",
+    slip("averaged_the_squares", lambda books, pieces: np.square(books - pieces).mean(axis=2)),
+    "You average the squared gaps. A squared distance is their sum.",
 )
 _AS_ASKED = Fork(
-    lambda pieces, codebooks: pieces,
-    slip(
-        "query_quantised",
-        lambda pieces, books: books[
-            np.arange(len(books)), norm(books - pieces[:, None], axis=2).argmin(axis=1)
-        ],
-    ),
+    lambda pieces, books: pieces,
+    slip("query_quantised", lambda p, b: b[range(len(b)), norm(b - p[:, None], axis=2).argmin(1)]),
     "You replace the query by its nearest centroids too, which adds error. Use it as it is.",
+)
+_LOOK_UP = Fork(
+    lambda tables, codes: tables[np.arange(len(tables)), codes],
+    slip("first_table_only", np.take),
+    "Every code is scored as if it were the first piece's. Code j needs piece j and codebook j.",
+    slip("counted_from_one", lambda tables, codes: tables[np.arange(len(tables)), codes - 1]),
+    "You take the centroid before the one that a code names. Codes count from 0 already.",
 )
 _ADD_ENTRIES = Fork(
     lambda entries: entries.sum(axis=1),
-    slip("root_taken", lambda entries: np.sqrt(entries.sum(axis=1))),
-    "You take the root at the end. The squared distance is wanted.",
     slip("entries_not_summed", np.asarray),
     "You return an entry for each piece. Add a document's up.",
     slip("wrong_axis", lambda entries: entries.sum(axis=0)),
     "You add over the documents. Add over the pieces, to get one number a document.",
     slip("last_piece_only", lambda entries: entries[:, -1]),
-    "Only the last piece counts: each replaces the total. Add to it with `+=`.",
+    "Only the last piece counts. Add every piece's entry to the total.",
     slip("total_not_reset", lambda entries: entries.sum(axis=1).cumsum()),
     "Your total carries over from one document to the next. Start it at 0 for each.",
     slip("entries_averaged", lambda entries: entries.mean(axis=1)),
     "You average the pieces' entries. Add them up.",
-    slip("total_squared", lambda entries: entries.sum(axis=1) ** 2),
-    "You square the total. It is the entry for each piece that is a square, and those are just "
-    "added.",
+)
+_TOTALS = Fork(
+    np.asarray,
+    slip("root_taken", np.sqrt),
+    "You give the root of the total. The squared distance is wanted.",
+    slip("total_squared", np.square),
+    "You square the total. It is each piece's entry that is a square, and those are just added.",
+    slip("results_sorted", np.sort),
+    "You sort the distances, which loses whose each is. Keep the order of `codes`.",
 )
 
 
 def _looked_up(query: Numbers, codes: Any, codebooks: Numbers) -> Any:
     pieces = _AS_ASKED(_PIECES(query, len(codebooks)), codebooks)
     tables = known("the look-up tables", _TABLE_ENTRY(_BOOKS(codebooks), pieces[:, None]))
-    return _ADD_ENTRIES(tables[np.arange(len(tables)), codes])
+    return _TOTALS(_ADD_ENTRIES(_LOOK_UP(tables, codes)))
 
 
 def _coded_search(rng: Rng) -> tuple[Any, ...]:
@@ -462,61 +452,52 @@ PQ_DISTANCES = kinds.Function(
     model=_looked_up,
 )
 
-_SQUARED_LENGTHS = Fork(
-    lambda rows: np.square(rows).sum(axis=1),
-    slip("lengths_not_squared", lambda rows: norm(rows, axis=1)),
-    "You subtract one length from another. It is squared lengths that add up, by Pythagoras.",
-)
 _TARGET = Fork(
     lambda squares, rows: squares.max(),
-    slip("radius_not_squared", lambda squares, rows: norm(rows, axis=1).max()),
-    "You subtract a squared length from R itself. Square R too.",
     slip("norm_of_the_whole_matrix", lambda squares, rows: squares.sum()),
-    "With no `axis`, `np.linalg.norm` gives one number for the whole matrix. R is the greatest "
-    "length of a row.",
-    slip(
-        "largest_component_for_length",
-        lambda squares, rows: rows.max() ** 2,
-        lambda squares, rows: abs(rows).max() ** 2,
-    ),
+    "Your R is the whole matrix's length, as from `norm` with no `axis`. It is the longest row's.",
+    slip("largest_component_for_length", lambda _, d: d.max() ** 2, lambda _, d: (d**2).max()),
     "Your R is the largest component. It is the greatest length of a row.",
+    slip("longest_from_the_columns", lambda squares, rows: np.square(rows).max(axis=0).sum()),
+    "Your R is built from each column's largest component. Take each row's length first.",
     slip("longest_so_far", lambda squares, rows: np.maximum.accumulate(squares)),
     "You use the longest row so far. Find the longest of all before you start.",
+    slip("lifted_to_length_one", 1.0),
+    "Your R is always 1. It is the greatest length of a row.",
 )
+_GAP = Fork(
+    np.subtract,
+    slip("lengths_not_squared", lambda r, s: r**0.5 - s**0.5, lambda r, s: (r**0.5 - s**0.5) ** 2),
+    "You subtract one length from another. It is squared lengths that add up, by Pythagoras.",
+    slip("radius_not_squared", lambda target, squares: target**0.5 - squares),
+    "You subtract a squared length from R itself. Square R too.",
+)
+_GUARD = Fork(np.asarray, harmless=[np.abs, lambda gap: gap.clip(min=0)])
 _EXTRA = Fork(
     np.sqrt,
     slip("no_square_root", np.asarray),
-    "You never take the root. The gap is what the new component's square must be.",
-    harmless=[lambda gap: np.sqrt(abs(gap)), lambda gap: np.sqrt(gap.clip(min=0))],
+    "You leave out the last root. The gap is what the new component's square must be.",
 )
 _ATTACH = Fork(
     lambda rows, extra: np.column_stack([rows, extra]),
-    slip("column_in_front", lambda rows, extra: np.column_stack([extra, rows])),
-    "The new column comes first in yours. It goes at the end, where the query has its 0.",
+    slip("column_in_front", lambda d, x: np.c_[x, d], lambda d, x: np.insert(d, -1, x, axis=1)),
+    "Your new column is in front of an old one. It goes at the end, where the query has its 0.",
     slip("column_alone", lambda rows, extra: extra, lambda rows, extra: extra[:, None]),
     "You return only the new components. Join them on to the documents.",
     slip("flattened", np.append),
-    "With no `axis`, `np.append` flattens everything into one row. Try `np.column_stack`.",
+    "Your result is one flat row, as `np.append` gives with no `axis`. Try `np.column_stack`.",
 )
 
 
 def _lift(documents: Numbers) -> Any:
-    squares = known("the squared lengths", _SQUARED_LENGTHS(documents))
-    return _ATTACH(documents, _EXTRA(_TARGET(squares, documents) - squares))
+    squares = known("the squared lengths", np.square(documents).sum(axis=1))
+    return _ATTACH(documents, _EXTRA(_GUARD(_GAP(_TARGET(squares, documents), squares))))
 
 
 def _lifted_alike(_: object, actual: Any, expected: Numbers) -> bool:
     """Beside 0, a root turns a rounding error of ε into one of √ε. So compare the squares."""
-    rows = np.asarray(actual, dtype=float)
-    return bool(
-        rows.shape == expected.shape
-        and np.allclose(rows * abs(rows), expected * abs(expected), atol=1e-4)
-    )
-
-
-def _through_the_root(documents: Numbers) -> Numbers:
-    gaps = norm(documents, axis=1).max() ** 2 - np.square(documents).sum(axis=1)
-    return np.column_stack([documents, np.sqrt(gaps)])
+    rows, wanted = np.asarray(actual, dtype=float), expected * abs(expected)
+    return rows.shape == wanted.shape and np.allclose(rows * abs(rows), wanted, atol=1e-4)
 
 
 def _with_a_whole_longest_length(rng: Rng) -> tuple[Numbers]:
@@ -536,6 +517,7 @@ LIFT_DOCUMENTS = kinds.Function(
         arrays([[-3], [1], [3], [5]]),
         arrays([[1, 2, 2], [1, 0, 0]]),
         arrays([[0, 0], [-6, -8], [2, 1]]),
+        arrays([[0.5, 0], [0.375, 0.5]]),  # too small an R still has a root here
     ),
     random=_with_a_whole_longest_length,
     edges={
@@ -556,7 +538,7 @@ LIFT_DOCUMENTS = kinds.Function(
     mistakes=explained(
         slip(
             "root_of_a_rounding_error",
-            _through_the_root,
+            lambda d: np.c_[d, np.sqrt(norm(d, axis=1).max() ** 2 - np.square(d).sum(axis=1))],
             looks_like=lambda case, actual, _: (
                 np.isnan(actual).any()
                 and _lifted_alike(case, np.nan_to_num(actual), lift_documents(*case))
@@ -616,8 +598,8 @@ _LINK_BYTES = Fork(
     "HNSW keeps its links as well as the vectors.",
 )
 _CODE_BYTES = Fork(
-    lambda pieces: pieces,
-    slip("codes_as_floats", lambda pieces: 4 * pieces),
+    1,
+    slip("codes_as_floats", 4),
     "A code holds one number from 0 to 255 for each piece, which takes a single byte.",
 )
 _CODEBOOK_NUMBERS = Fork(
@@ -634,10 +616,8 @@ _CODEBOOK_NUMBERS = Fork(
 
 
 def _sizes(count: int, n: int, m: int, pieces: int) -> list[int]:
-    return [
-        count * (_FLOAT() * n + _LINK_BYTES(m)),
-        count * _CODE_BYTES(pieces) + _FLOAT() * _CODEBOOK_NUMBERS(n, pieces),
-    ]
+    graph, codes = count * (_FLOAT() * n + _LINK_BYTES(m)), count * pieces * _CODE_BYTES()
+    return [graph, codes + _FLOAT() * _CODEBOOK_NUMBERS(n, pieces)]
 
 
 INDEX_BYTES = kinds.Exact(

@@ -1,5 +1,6 @@
 """Chapter 19: choose a search for your own documents."""
 
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -14,14 +15,13 @@ from autograder.judge.kinds.symbolic import free
 from solutions.ch19_choosing_a_search import f, g, h, m, p
 
 
-def _counts(spread: float, gain: float) -> list[Any]:
+def _counts(spread: float, gain: float, whole: Any = sp.ceiling) -> list[Any]:
     root = sp.Rational("2.8") * sp.Rational(str(spread)) / sp.Rational(str(gain))
-    return [root**2, (2 * root) ** 2]
+    return [whole(root**2), whole((2 * root) ** 2)]
 
 
-def _up(counts: list[Any]) -> list[Any]:
-    return list(map(sp.ceiling, counts))
-
+_TWICE = "Twice the queries does not halve the standard error: it divides it by √2."
+_HALVED = Fork(lambda _, n: n, slip("half_the_gain_twice_the_queries", lambda n, _: 2 * n), _TWICE)
 
 QUERIES_BY_HAND = kinds.Exact(
     points=1,
@@ -31,7 +31,7 @@ QUERIES_BY_HAND = kinds.Exact(
         question="Two systems' differences have a standard deviation of {0} from query to query. "
         "Give a list of two whole numbers: the queries needed to detect a gain of {1} with a "
         "power of 80%, and the queries needed for half that gain. Use 2.8, and round up last.",
-        solve=lambda spread, gain: _up(_counts(spread, gain)),
+        solve=_counts,
         apart=("not_squared", "no_room_for_bad_luck"),
     ),
     hints=(
@@ -40,24 +40,17 @@ QUERIES_BY_HAND = kinds.Exact(
     ),
     why="The gain is squared in the denominator, so each halving of it costs four times the "
     "queries.",
-    model=lambda spread, gain: [np.ceil(_queries(spread, x).round(9)) for x in (gain, gain / 2)],
+    model=lambda sd, gain: [n := _queries(sd, gain), _HALVED(n, _queries(sd, gain / 2))],
     mistakes=explained(
-        slip(
-            "half_the_gain_twice_the_queries",
-            lambda spread, gain: [k * _up(_counts(spread, gain))[0] for k in (1, 2)],
-        ),
-        "Twice the queries does not halve the standard error: it divides it by √2.",
-        slip("rounded_down", lambda spread, gain: list(map(sp.floor, _counts(spread, gain)))),
-        "The formula gives the least that will do, so round each number up.",
+        slip("half_the_gain_twice_the_queries", lambda *x: [k * _counts(*x)[0] for k in (1, 2)]),
+        _TWICE,
         slip(
             "rounded_down",
-            lambda spread, gain: [sp.floor(n + sp.S.Half) for n in _counts(spread, gain)],
+            lambda spread, gain: _counts(spread, gain, sp.floor),
+            lambda spread, gain: _counts(spread, gain, lambda n: sp.floor(n + sp.S.Half)),
         ),
-        "The formula gives the least that will do, so round up, not to the nearest.",
-        slip(
-            "rounded_too_soon",
-            lambda spread, gain: [k * _up(_counts(spread, gain))[0] for k in (1, 4)],
-        ),
+        "The formula gives the least that will do, so round each number up, however near it is.",
+        slip("rounded_too_soon", lambda *numbers: [k * _counts(*numbers)[0] for k in (1, 4)]),
         "You multiplied the first after rounding. Round each number last.",
     ),
 )
@@ -66,22 +59,23 @@ QUERIES_BY_HAND = kinds.Exact(
 def _pilot(rng: Rng) -> tuple[Numbers, Numbers, float]:
     while True:
         old, new = rng.integers(0, 11, (2, rng.integers(4, 9))) / 10
-        gain = int(rng.integers(2, 10)) / 100
+        gain = int(rng.choice([23, 31, 43, 59, 83])) / 1000  # primes seldom give a whole number
         # Beside a whole number, rounding error would decide which way it goes.
         if 0.05 < (2.8 * (new - old).std(ddof=1) / gain) ** 2 % 1 < 0.95:
             return old, new, gain
 
 
+_DDOF = Fork(
+    1,
+    slip("divided_by_n", 0),
+    "Your spread divides by the number of values, as `np.std` does unless you pass `ddof=1`. That "
+    "makes a small pilot's spread too small.",
+)
 _DEVIATION = Fork(
-    lambda values: np.std(values, ddof=1),
-    slip("divided_by_n", np.std),
-    "`np.std` divides by the number of values unless you pass `ddof=1`, and so makes a small "
-    "pilot's spread too small.",
-    slip("variance_for_deviation", lambda values: np.var(values, ddof=1)),
+    lambda values: np.std(values, ddof=_DDOF()),
+    slip("variance_for_deviation", lambda values: np.var(values, ddof=_DDOF())),
     "You use the variance where the formula has its root, the standard deviation.",
-    slip(
-        "standard_error_for_deviation", lambda values: np.std(values, ddof=1) / np.sqrt(len(values))
-    ),
+    slip("standard_error_for_deviation", lambda x: np.std(x, ddof=_DDOF()) / np.sqrt(len(x))),
     "You use the standard error of the pilot's mean. The formula takes the spread of single "
     "queries, and finds the N to divide it by.",
 )
@@ -90,6 +84,7 @@ _SPREAD = Fork(
     slip(
         "not_paired",
         lambda old, new: np.hypot(_DEVIATION(old), _DEVIATION(new)),
+        lambda old, new: np.hypot(_DEVIATION(old), _DEVIATION(new)) / np.sqrt(2),
         lambda old, new: _DEVIATION(new),
         lambda old, new: _DEVIATION(old),
         lambda old, new: _DEVIATION(np.append(old, new)),
@@ -107,10 +102,18 @@ _STANDARD_ERRORS = Fork(
     "0.84 more, which makes 2.8.",
 )
 _SQUARE = Fork(
-    np.square,
-    slip("not_squared", np.asarray),
-    "You stop at √N. The standard error falls with the root of the number of queries, so square "
-    "it.",
+    lambda z, spread, gain: (z * spread / gain) ** 2,
+    slip("not_squared", lambda z, spread, gain: z * spread / gain),
+    "You stop at √N. The standard error falls with the root of the number of queries: square it.",
+    slip("partly_squared", lambda z, s, gain: z * (s / gain) ** 2, lambda z, s, x: z * s / x**2),
+    "Only part of the fraction is squared. Square all of it: the 2.8, the spread and the gain.",
+    slip("rounded_too_soon", lambda z, spread, gain: np.ceil(round(z * spread / gain, 9)) ** 2),
+    "You round up before you square, which asks for too many queries. Round last.",
+)
+_GAIN = Fork(
+    lambda gain, differences: gain,
+    slip("pilot_gain_used", lambda gain, differences: differences.mean()),
+    "You divide by the pilot's own mean difference. The gain to detect is the one that is given.",
 )
 _WHOLE = Fork(
     np.ceil,
@@ -120,19 +123,19 @@ _WHOLE = Fork(
 
 
 def _queries(spread: float, gain: float) -> Any:
-    return _SQUARE(_STANDARD_ERRORS() * spread / gain)
+    return _WHOLE(np.round(_SQUARE(_STANDARD_ERRORS(), spread, gain), 9))
 
 
 def _needed(old: Numbers, new: Numbers, gain: float) -> Any:
     spread = known("the standard deviation of the differences", _SPREAD(old, new))
-    return _WHOLE(_queries(spread, gain))
+    return _queries(spread, _GAIN(gain, new - old))
 
 
 QUERIES_NEEDED = kinds.Function(
     points=2,
     examples=(
-        (*arrays([0.5, 0.5, 0.5], [0.3, 0.6, 0.9]), 0.1),
-        (*arrays([0.1, 0.9, 0.4, 0.7], [0.2, 0.8, 0.6, 0.7]), 0.05),
+        (*arrays([0.5, 0.5, 0.5], [0.3, 0.6, 0.9]), 0.11),
+        (*arrays([0.1, 0.9, 0.4, 0.7], [0.2, 0.8, 0.6, 0.7]), 0.06),
         (*arrays([1, 0, 0.5, 1, 0.2], [0, 1, 0.5, 0.6, 0.9]), 0.03),
     ),
     random=_pilot,
@@ -147,31 +150,27 @@ QUERIES_NEEDED = kinds.Function(
 
 
 def _flips(rng: Rng) -> tuple[Numbers, Numbers]:
-    count = int(rng.integers(3, 7))
-    return rng.integers(-4, 9, count) / 8, rng.choice(
-        [-1.0, 1.0], (int(rng.integers(7, 12)), count)
-    )
+    count, flips = int(rng.integers(3, 7)), int(rng.integers(7, 12))
+    return rng.integers(-4, 9, count) / 8, rng.choice([-1.0, 1.0], (flips, count))
 
 
 _TOTALS = Fork(
-    lambda differences, signs: signs @ differences,
-    slip("wrong_axis", lambda differences, signs: (signs * differences).sum(axis=0)),
+    lambda d, signs: (signs @ d, d.sum()),
+    slip("wrong_axis", lambda d, signs: ((signs * d).sum(axis=0), d.sum())),
     "You add down the columns. Each row of signs is one trial, and needs its own total.",
     slip(
         "means_against_a_total",
-        lambda differences, signs: signs @ differences / len(differences),
-        lambda differences, signs: signs @ differences * len(differences),
+        lambda d, signs: (signs @ d, d.sum() * len(d)),
+        lambda d, signs: (signs @ d * len(d), d.sum()),
     ),
-    "You set means beside a total. Use the same kind for the flipped and the real.",
+    "You set a mean beside a total. Use the same kind for the flipped and the real.",
+    slip("lost_the_sign", lambda d, s: (s @ d, abs(d).sum()), lambda d, s: (s @ abs(d), d.sum())),
+    "The differences lose their own signs before they are added, so a loss counts as a win. Add "
+    "first, and take the absolute value of the total.",
 )
 _SIZES = Fork(
     lambda totals, real: (abs(totals), abs(real)),
-    slip(
-        "one_side_only",
-        lambda totals, real: (totals, real),
-        lambda totals, real: (totals, abs(real)),
-        lambda totals, real: (abs(totals), real),
-    ),
+    slip("one_side_only", lambda x, y: (x, y), lambda x, y: (x, abs(y)), lambda x, y: (abs(x), y)),
     "Luck could have favoured either system. Compare distances from 0: take the absolute value of "
     "both the flipped total and the real one.",
 )
@@ -183,12 +182,20 @@ _AS_FAR = Fork(
     slip("comparison_backwards", np.less, np.less_equal),
     "You count the totals that are nearer to 0. Count those at least as far.",
 )
+_OUT_OF = Fork(
+    lambda count, rows, columns: (count, rows),
+    slip("divided_by_the_wrong_count", lambda k, _, n: (k, n), lambda k, _, n: (k, 2**n)),
+    "You divide by the number of queries, or of all possible flips. Divide by the number of rows.",
+    slip("one_added_to_both", lambda count, rows, columns: (count + 1, rows + 1)),
+    "You add 1 to the count and to the number of rows, as some tests do. Give the plain share.",
+)
 _SHARE = slips.share_of("the number of rows")
 
 
 def _as_lucky(differences: Numbers, signs: Numbers) -> Any:
-    totals = known("the flipped totals", _TOTALS(differences, signs))
-    return _SHARE(_AS_FAR(*_SIZES(totals, differences.sum())).sum(), len(totals))
+    totals, real = _TOTALS(differences, signs)
+    as_far = _AS_FAR(*_SIZES(known("the flipped totals", totals), real))
+    return _SHARE(*_OUT_OF(as_far.sum(), len(totals), len(differences)))
 
 
 _ALL_FLIPS = [[a, b, c] for a in (1, -1) for b in (1, -1) for c in (1, -1)]
@@ -200,6 +207,7 @@ SHARE_AS_LUCKY = kinds.Function(
         arrays([0.5, 0.25, -0.125], _ALL_FLIPS),
         arrays([-0.5, -0.25, -1], _ALL_FLIPS),
         arrays([0.5, -0.25, 0], _ALL_FLIPS[:5]),
+        arrays([1, -0.25, 0.25], _ALL_FLIPS[:2]),
     ),
     random=_flips,
     hints=(
@@ -229,27 +237,22 @@ _CUT = slips.cut_off(
 )
 _FIRST = Fork(
     lambda rankings, depth, _: [_CUT(ranking, depth) for ranking in rankings],
-    slip("cut_the_systems", lambda rankings, depth, _: rankings[:depth]),
-    "`rankings[:depth]` keeps the first few systems, whole. Cut each system's list instead.",
+    slip("cut_the_systems", lambda r, k, _: r[:k], lambda r, k, _: [x[:k] for x in r[:k]]),
+    "`rankings[:depth]` keeps only the first few systems. Keep them all, and cut each one's list.",
     slip(
         "labelled_dropped_first",
-        lambda rankings, depth, labels: [
-            [name for name in ranking if name not in labels][:depth] for ranking in rankings
-        ],
+        lambda rankings, k, labels: [[x for x in r if x not in labels][:k] for r in rankings],
     ),
     "You drop the labelled documents before you cut, so later ones move up into the pool.",
     slip("cut_the_pool", lambda rankings, depth, _: [[x for r in rankings for x in r][:depth]]),
-    "You join the rankings and then cut, so later systems get no say. Cut each system's list.",
-    slip(
-        "one_system_only", lambda r, depth, _: [r[0][:depth]], lambda r, depth, _: [r[-1][:depth]]
-    ),
+    "You stop at `depth` documents in all, so later systems get no say. Cut each system's list.",
+    slip("one_system_only", lambda r, k, _: [r[0][:k]], lambda r, k, _: [r[-1][:k]]),
     "Only one system's ranking is in your pool. Add each one's to it.",
 )
 _UNLABELLED = Fork(
     lambda name, labels: name not in labels,
     slip("zero_taken_for_unjudged", lambda name, labels: not labels.get(name)),
-    "A grade of 0 is a judgement, but Python treats 0 as false. Ask whether the document is in the "
-    "labels at all.",
+    "A grade of 0 is a judgement, though Python treats 0 as false. Ask if the id is in `labels`.",
     slip("labelled_kept", True),
     "You keep documents that already have a label.",
     slip("kept_the_labelled", lambda name, labels: name in labels),
@@ -259,6 +262,8 @@ _ONCE = Fork(
     lambda names: list(dict.fromkeys(names)),
     slip("judged_twice", list),
     "A document that several systems return is listed several times.",
+    slip("shared_documents_dropped", lambda names: [x for x in names if names.count(x) == 1]),
+    "A document that several systems return is left out altogether. List it once.",
 )
 _ORDER = Fork(
     sorted,
@@ -289,6 +294,14 @@ STILL_TO_JUDGE = kinds.Function(
     why="Every system gets the same depth, nothing is judged twice, and the order says nothing "
     "about who found what.",
     model=_to_judge,
+    mistakes=explained(
+        slip(
+            "not_sorted",
+            lambda *case: _to_judge(*case)[1:] + _to_judge(*case)[:1],
+            looks_like=lambda _, ids, wanted: isinstance(ids, list) and sorted(ids) == wanted,
+        ),
+        "These are the right ids, out of alphabetical order. A set keeps no order, so sort last.",
+    ),
 )
 
 
@@ -337,68 +350,82 @@ def _two_labellers(rng: Rng) -> tuple[Numbers, Numbers]:
     return yours, models
 
 
-_ABOVE_ZERO = Fork(
-    lambda grades: grades > 0,
-    slip("one_grade_only", lambda grades: grades == 1, lambda grades: grades > 1),
-    "Grades of 1 and of 2 are both relevant. Test for above 0.",
-)
-_HITS = Fork(
-    lambda relevant, accepted: (relevant & accepted).sum() / relevant.sum(),
+_ABOVE_ZERO = "Some grades above 0 do not count as relevant in yours. Test both arrays for `> 0`."
+_RELEVANT_OR_NOT = Fork(
+    lambda y: (y > 0, y == 0),
     slip(
-        "precision_for_hit_rate",
-        lambda relevant, accepted: (relevant & accepted).sum() / accepted.sum(),
+        "one_grade_only",
+        lambda y: (y == 1, y == 0),
+        lambda y: (y == 1, y != 1),
+        lambda y: (y > 1, y < 2),
     ),
+    _ABOVE_ZERO,
+)
+_ACCEPTED = Fork(
+    lambda models, yours: models > 0,
+    slip("one_grade_only", lambda models, _: models == 1, lambda models, _: models > 1),
+    _ABOVE_ZERO,
+    slip("grades_not_booleans", lambda models, _: models),
+    "You add up the model's grades, so a 2 counts twice. Turn them into booleans with `> 0` first.",
+    slip("equal_grades_demanded", lambda models, y: np.where(y > 0, models == y, models > 0)),
+    "You count no hit where a 1 meets a 2, as with `==` or `&` on the grades themselves. A hit "
+    "needs only that both are above 0.",
+)
+_A_COUNT = "You stop at a count. Divide it by the number of pairs that it is a share of."
+_HITS = Fork(
+    lambda n: n.hits / n.relevant,
+    slip("precision_for_hit_rate", lambda n: n.hits / n.accepted),
     "You divide the hits by what the model accepted. Divide by what is truly relevant.",
-    slip("hits_among_all_pairs", lambda relevant, accepted: (relevant & accepted).mean()),
+    slip("hits_among_all_pairs", lambda n: n.hits / n.pairs),
     "You divide the hits by all the pairs. Divide by the relevant ones.",
-    slip("agreement_for_hit_rate", lambda relevant, accepted: (relevant == accepted).mean()),
-    "Your first number is the share of all pairs on which the two agree. Look only at the relevant "
-    "pairs.",
-    slip("count_not_share", lambda relevant, accepted: (relevant & accepted).sum()),
-    "You stop at a count. Divide it by the number of pairs that it is a share of.",
+    slip("agreement_for_hit_rate", lambda n: (n.hits + n.others - n.alarms) / n.pairs),
+    "Your hit rate is the share of all pairs on which the two agree. Look at the relevant alone.",
+    slip("count_not_share", lambda n: n.hits),
+    _A_COUNT,
 )
 _FALSE_ALARMS = Fork(
-    lambda relevant, accepted: (~relevant & accepted).sum() / (~relevant).sum(),
+    lambda n: (n.alarms, n.others),
     slip(
-        "false_alarms_among_the_accepted",
-        lambda relevant, accepted: (~relevant & accepted).sum() / accepted.sum(),
+        "misses_for_false_alarms", lambda n: (n.misses, n.relevant), lambda n: (n.misses, n.others)
     ),
-    "You divide the false alarms by what the model accepted. Divide by the irrelevant pairs.",
-    slip("false_alarms_among_all_pairs", lambda relevant, accepted: (~relevant & accepted).mean()),
-    "You divide the false alarms by all the pairs. Divide by the irrelevant ones.",
-    slip(
-        "misses_for_false_alarms",
-        lambda relevant, accepted: (relevant & ~accepted).sum() / relevant.sum(),
-        lambda relevant, accepted: (relevant & ~accepted).mean(),
-    ),
-    "Your second number counts the relevant pairs that are missed. A false alarm is an "
+    "Your false-alarm rate counts the relevant pairs that are missed. A false alarm is an "
     "irrelevant pair that is accepted.",
-    slip(
-        "rejections_for_false_alarms",
-        lambda relevant, accepted: (~relevant & ~accepted).sum() / (~relevant).sum(),
-    ),
-    "Your second number is the share of irrelevant pairs that are rightly turned down. The false "
-    "alarms are the others.",
-    slip("count_not_share", lambda relevant, accepted: (~relevant & accepted).sum()),
-    "You stop at a count. Divide it by the number of pairs that it is a share of.",
+    slip("rejections_for_false_alarms", lambda n: (n.others - n.alarms, n.others)),
+    "You count the irrelevant pairs that are rightly turned down. The false alarms are the others.",
+)
+_ALARM_RATE = Fork(
+    lambda count, whole, n: count / whole,
+    slip("false_alarms_among_the_accepted", lambda count, _, n: count / n.accepted),
+    "Your false-alarm rate is out of what the model accepted. Divide by the irrelevant pairs.",
+    slip("false_alarms_among_all_pairs", lambda count, _, n: count / n.pairs),
+    "Your false-alarm rate is out of all the pairs. Divide by the irrelevant ones.",
+    slip("count_not_share", lambda count, *_: count),
+    _A_COUNT,
 )
 _TRUTH = Fork(
     lambda yours, models: (yours, models),
     slip("model_taken_for_the_truth", lambda yours, models: (models, yours)),
     "You measure your grades against the model's. Yours are the truth here.",
 )
+_IN_ORDER = Fork(
+    1, slip("rates_swapped", -1), "The two have changed places: the hit rate is first."
+)
 
 
 def _rates(yours: Numbers, models: Numbers) -> Any:
-    relevant, accepted = map(_ABOVE_ZERO, _TRUTH(yours, models))
-    return _HITS(relevant, accepted), _FALSE_ALARMS(relevant, accepted)
+    yours, models = _TRUTH(yours, models)
+    (relevant, irrelevant), accepted = _RELEVANT_OR_NOT(yours), _ACCEPTED(models, yours)
+    n = SimpleNamespace(hits=accepted[relevant].sum(), alarms=accepted[irrelevant].sum())
+    n.relevant, n.others = relevant.sum(), irrelevant.sum()
+    n.accepted, n.pairs, n.misses = accepted.sum(), len(yours), n.relevant - n.hits
+    return (_HITS(n), _ALARM_RATE(*_FALSE_ALARMS(n), n))[:: _IN_ORDER()]
 
 
 LABELLER_RATES = kinds.Function(
     points=2,
     examples=(
         (np.array([1, 1, 0, 0, 0, 0]), np.array([1, 0, 1, 1, 1, 0])),
-        (np.array([2, 1, 2, 0, 0, 0, 0]), np.array([1, 2, 0, 2, 0, 0, 0])),
+        (np.array([2, 1, 2, 3, 0, 0, 0]), np.array([1, 2, 0, 3, 2, 0, 0])),
         (np.array([1, 0, 0, 0, 2]), np.array([0, 0, 0, 0, 0])),
     ),
     random=_two_labellers,
@@ -410,22 +437,6 @@ LABELLER_RATES = kinds.Function(
     why="Each rate is a share of one true kind, so a labeller cannot look good just because most "
     "pairs are irrelevant.",
     model=_rates,
-    mistakes=explained(
-        slip(
-            "grades_not_booleans",
-            lambda yours, models: (models[yours > 0].mean(), models[yours == 0].mean()),
-        ),
-        "You work with the grades themselves, so a 2 counts twice or differs from a 1. Turn both "
-        "arrays into booleans with `> 0` first.",
-        slip(
-            "equal_grades_demanded",
-            lambda yours, models: (
-                (models == yours)[yours > 0].mean(),
-                (models != yours)[yours == 0].mean(),
-            ),
-        ),
-        "A hit needs only that both grades are above 0, and not that they are equal.",
-    ),
 )
 
 _ROUNDING = 1e-9

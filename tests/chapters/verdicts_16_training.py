@@ -9,6 +9,11 @@ from solutions.ch16_training import T, g, raw_gradients, score_slopes
 from tests.chapters.verdicts_15_long_documents import unstable_order
 
 
+def unread(answer):
+    """The same results with no source to read, so that the record alone explains them."""
+    return eval("lambda *case: held[0](*case)", {"held": [answer]})
+
+
 def one_shift(s, t):
     weights = np.exp((s - s.max()) / t)
     return (weights / weights.sum(axis=1, keepdims=True) - np.eye(*s.shape)) / t / len(s)
@@ -35,6 +40,15 @@ def queries_only(x, y, w, t):
     return x.T @ raw_gradients(score_slopes(q @ d.T, t) @ d, x @ w)
 
 
+def shifted_by_the_positive(s, t):
+    return np.log(np.exp((s - s.diagonal()[:, None]) / t).sum(axis=1)).mean()
+
+
+def base_ten(s, t):
+    shifted = (s - s.max(axis=1, keepdims=True)) / t
+    return np.mean(np.log10(np.exp(shifted).sum(axis=1)) - shifted.diagonal())
+
+
 P = sp.exp(g / T) / (1 + sp.exp(g / T))
 
 WRONG = [
@@ -53,6 +67,9 @@ WRONG = [
                 "exponential_out_of_range",
             ),
             (lambda s, t: -np.log(np.diag(softmax(s / t, axis=1)) + 1e-9).mean(), "share_clipped"),
+            (shifted_by_the_positive, "exponential_out_of_range"),
+            (base_ten, "wrong_logarithm"),
+            (unread(lambda s, t: np.log(s.diagonal() / t - 999).mean()), "not_a_number"),
         ]
     ),
     *(

@@ -7,6 +7,7 @@ from numpy.linalg import norm
 from sklearn.decomposition import PCA
 
 from solutions.ch17_how_many_numbers import a1, a2, b1, b2
+from tests.chapters.verdicts_16_training import unread
 
 
 def cosines(q, d):
@@ -46,6 +47,7 @@ SAME, DIFFERENT = ((a1 + a2) * (b1 + b2)).expand(), ((a1 - a2) * (b1 - b2)).expa
 WRONG = [
     ("two_signs_steps", [SAME, DIFFERENT, (SAME - DIFFERENT) ** 2], "gap_between_the_estimates"),
     ("components_needed", 25, "deviation_for_variance"),
+    ("components_needed", 30, "cosine_not_squared"),
     ("components_needed", 600, "cosine_not_squared"),
     ("projected_scores", lambda q, d, s: q @ s @ s.T @ d.T, "summed_not_averaged"),
     (
@@ -63,10 +65,12 @@ WRONG = [
     ),
     ("truncated_cosines", lambda q, d, m: d[:, :m] @ q[:m], "not_normalised"),
     ("truncated_cosines", lambda q, d, m: cosines(q[:m], d[:m]), "rows_for_components"),
+    ("truncated_cosines", lambda q, d, m: cosines(q[:m], d), "only_one_side_cut"),
     ("every_pair_wins", [[1, 0], [0, 2], [-3, 0], [0, -4]], "diagonals_cross"),
     ("every_pair_wins", [[1, 1], [1, 1], [2, 0], [0, 3]], "three_in_line"),
     ("bm25_weights", lambda c: looped_bm25(c, holders=sum), "occurrences_for_holders"),
     ("bm25_weights", lambda c: looped_bm25(c, start=np.zeros_like), "stored_as_integers"),
+    ("bm25_weights", unread(lambda c: np.zeros(c.shape)), None),
     ("max_sim", from_zero, "best_starts_at_zero"),
     ("max_sim", lambda q, d: np.max(d @ q.T, axis=1).sum(), "best_for_each_document_token"),
     ("max_sim", lambda q, d: np.max(q @ d.T), "one_best_cell"),

@@ -1,10 +1,13 @@
 """Chapter 18: wrong answers as learners write them, and equivalent mutants."""
 
+import math
+
 import numpy as np
 import sympy as sp
 from numpy.linalg import norm
 
 from solutions.ch18_indexes import best_centroid_steps, x, y
+from tests.chapters.verdicts_16_training import unread
 
 
 def first_nearer(query, documents, links, start):
@@ -31,6 +34,24 @@ def with_repeats(query, documents, links, start, width):
     return beam
 
 
+def lowest_row_first(query, documents, links, start, width):
+    beam, opened, far = [start], set(), norm(documents - query, axis=1)
+    while waiting := set(beam) - opened:
+        opened.add(min(waiting))
+        beam = sorted({*beam, *links[min(waiting)]}, key=far.__getitem__)[:width]
+    return beam
+
+
+def first_table(query, codes, books):
+    tables = np.square(books - query.reshape(len(books), 1, -1)).sum(axis=2)
+    return np.take(tables, codes).sum(axis=1)
+
+
+def backwards(documents):
+    squares = np.square(documents).sum(axis=1)
+    return np.c_[documents, [math.sqrt(square - squares.max()) for square in squares]]
+
+
 def by_piece(choose):
     return lambda vector, books: [
         choose(piece, book) for piece, book in zip(np.split(vector, len(books)), books, strict=True)
@@ -50,6 +71,9 @@ def lift(extra):
 
 WRONG = [
     ("greedy_walk", first_nearer, "first_improvement"),
+    ("greedy_walk", unread(lambda query, documents, links, start: [start]), "wrong_shape"),
+    ("beam_search", lambda query, documents, links, start, width: [start], "never_leaves_start"),
+    ("beam_search", lowest_row_first, "opened_out_of_order"),
     ("beam_search", flood, "beam_never_cut"),
     ("beam_search", with_repeats, "repeats_in_the_beam"),
     ("stranded_document", [[0, 0], [1, 0], [3, 0], [5.5, 0]], "linked_on_the_way"),
@@ -58,11 +82,13 @@ WRONG = [
     ("pq_encode", by_piece(lambda p, book: np.argmax(book @ p)), "dot_product_for_distance"),
     ("pq_encode", by_piece(lambda p, book: np.argmax(norm(book - p, axis=1))), "farthest_first"),
     ("pq_encode", by_piece(lambda p, book: min(norm(book - p, axis=1))), "distances_for_indices"),
+    ("pq_distances", first_table, "first_table_only"),
     ("pq_distances", looped(norm), "distances_added"),
     ("pq_distances", looped(lambda gap: sum(gap) ** 2), "added_before_squaring"),
     ("lift_documents", lift(lambda r, _, s: np.sqrt(r * r - s)), "root_of_a_rounding_error"),
     ("lift_documents", lift(lambda r, lengths, _: r**2 - lengths**2), "no_square_root"),
     ("lift_documents", lift(lambda r, lengths, _: r - lengths), "lengths_not_squared"),
+    ("lift_documents", unread(backwards), "raised_an_exception"),
     ("starved_filter", [3, sp.Rational(1, 4) ** 12], "all_pass"),
     ("index_bytes", [6_272_000_000, 192_786_432], "half_the_links"),
     ("index_bytes", [6_400_000_000, 192_000_000], "codebooks_left_out"),

@@ -3,6 +3,7 @@ import math
 import numpy as np
 
 from solutions.ch19_choosing_a_search import f, g, h, m, p
+from tests.chapters.verdicts_16_training import unread
 
 
 def needed(spread, whole=math.ceil):
@@ -55,6 +56,12 @@ WRONG = [
         lambda a, b: ((a == b)[a > 0].mean(), (b[a == 0] > 0).mean()),
         "equal_grades_demanded",
     ),
+    (
+        "labeller_rates",
+        unread(lambda a, b: (np.isin(b, (1, 2))[a > 0].mean(), (b[a == 0] > 0).mean())),
+        None,
+    ),
+    ("queries_by_hand", [289, 1156], "rounded_too_soon"),
     ("queries_by_hand", [282, 1129], "rounded_down"),
     ("labeller_flips_the_winner", [[0.9, 0], [0.8, 0.4]], "not_overtaken"),
 ]
