@@ -3,6 +3,7 @@
 import numpy as np
 import sympy as sp
 
+from autograder.exercises import slips
 from autograder.exercises.cases import arrays, tenths
 from autograder.judge import kinds
 from autograder.judge.compare import Numbers
@@ -32,8 +33,7 @@ EXACT_AVERAGE = kinds.Exact(
         slip("forgot_to_divide", lambda *numbers: sum(numbers)),
         "That is the total. An average shares it out equally among the numbers.",
         slip("missing_brackets", lambda x, y, z: x + y + sp.Rational(z, 3)),
-        "Only the last number was divided, because division comes before addition. Divide the "
-        "whole total.",
+        "Only the last number was divided, as division comes before addition. Divide the total.",
         slip("divided_by_two", lambda *numbers: sp.Rational(sum(numbers), 2)),
         "Halving gives the average of two numbers. Count how many there are here.",
         slip("rounded_down", lambda *numbers: sum(numbers) // 3),
@@ -56,13 +56,15 @@ _AVERAGE = Fork(
         "wrong_count",
         lambda a: a.sum() / 2,
         lambda a: a.sum() / 3,
-        lambda a: a.sum() / np.float64(len(a) - 1),
+        lambda a: a.sum() / (len(a) - 1),
     ),
     "You divide the total by the wrong count. Divide by how many numbers there are.",
     slip("average_cut_to_a_whole", lambda a: a.sum() // len(a), lambda a: int(a.mean())),
     "You cut the average to a whole number, as `//` and `int` do. Keep its fraction.",
     slip("median_for_mean", np.median),
     "You use the middle value. The average is the total over the count.",
+    slip("midpoint_for_mean", lambda a: (a.min() + a.max()) / 2),
+    "You use the point halfway between the two extremes. Every number counts in an average.",
 )
 _SUBTRACT = Fork(
     np.subtract,
@@ -73,14 +75,13 @@ _SUBTRACT = Fork(
     slip("only_the_average", lambda a, mean: mean),
     "You return the average itself. Now take it away from each number.",
     slip("nothing_subtracted", lambda a, mean: a),
-    "The numbers come back as they went in. `a - x` makes a new array and leaves `a` alone, so "
-    "return the new one.",
+    "The numbers come back as they went in. `a - x` makes a new array: return that one.",
 )
 
 
 GAPS_FROM_AVERAGE = kinds.Function(
     points=1,
-    examples=tuple((a,) for a in arrays([1, 2, 6], [1, 2], [4, -1, 0, 2], [5])),
+    examples=tuple((a,) for a in arrays([1, 2, 6], [1, 2], [4, -1, 0, 2], [2, 7, 2], [5])),
     random=lambda rng: (tenths(rng, int(rng.integers(2, 7))),),
     edges={"an array of integers": ((np.array([1, 2, 4]),),)},
     hints=(
@@ -89,12 +90,17 @@ GAPS_FROM_AVERAGE = kinds.Function(
         "result.",
     ),
     why="`a - x` builds a new array and leaves `a` as it was.",
-    model=lambda a: _SUBTRACT(a, known("the average", _AVERAGE(a))),
+    model=lambda a: slips.UNSORTED(_SUBTRACT(a, known("the average", _AVERAGE(a)))),
     mistakes=explained(
         slip("average_keeps_moving", _moving_average),
         "You overwrite the numbers as you go, so each meets a different average. Find the average "
         "once, and put the results in a new array.",
-        slip("changed_its_input", lambda a: np.subtract(a, a.mean(), out=a.copy())),
-        "`-=` writes into the argument, which cannot hold fractions here. Build a new array.",
+        slip(
+            "fractions_in_an_integer_array",
+            lambda a: np.subtract(a, a.mean(), out=a.copy()),
+            lambda a: (a - a.mean()).astype(a.dtype),
+        ),
+        "The results go into an array of integers, such as `a` or a copy of it, which cannot hold "
+        "fractions. Let the subtraction build a new array.",
     ),
 )

@@ -23,11 +23,9 @@ WHAT_A_SEARCH_COMPARES = kinds.Choice(
         "A keyword search might come back empty. This one compares vectors, and any two vectors "
         "have a score, whether or not their texts share a word.",
         slip("model_refuses", "c"),
-        "The model embeds the query alone, and never sees the collection beside it. Any text at "
-        "all gets a vector.",
+        "The model embeds the query without seeing the collection. Any text at all gets a vector.",
         slip("model_writes_an_answer", "d"),
-        "An embedding model puts out numbers, never text. A search can return only what is already "
-        "in the collection.",
+        "An embedding model puts out numbers, never text. A search returns only what is stored.",
     ),
 )
 
@@ -60,22 +58,17 @@ SCORES_FROM_A_SKETCH = kinds.Exact(
         slip("shadow_has_a_sign", lambda q, x, _, length: [-q * x, sp.Rational(-x, length)]),
         "d leans away from q, so its shadow falls behind the origin and counts as negative.",
         slip("took_the_height", lambda q, _, y, length: [q * y, sp.Rational(y, length)]),
-        "You used the height of d above the line of q. The shadow lies along that line.",
+        "That comes from the height of d above the line of q. The shadow lies along that line.",
         slip("shadow_alone", lambda _, x, __, length: [x, sp.Rational(x, length)]),
         "Your dot product is the bare shadow: the length of q counts too.",
         slip("divided_by_the_query", lambda q, x, *_: [q * x, sp.Rational(x, q)]),
-        "For the cosine, compare the shadow with the arrow that casts it, not the one that it "
-        "falls on.",
-        slip(
-            "divided_the_dot_product", lambda q, x, _, length: [q * x, sp.Rational(q * x, length)]
-        ),
+        "For the cosine, compare the shadow with the arrow that casts it, not with q.",
+        slip("divided_the_dot_product", lambda q, x, _, size: [q * x, sp.Rational(q * x, size)]),
         "For the cosine, divide the shadow itself, before it is multiplied by the length of q.",
         slip("scores_swapped", lambda q, x, _, length: [sp.Rational(x, length), q * x]),
         "Both numbers are right. Put the dot product first.",
     ),
 )
-
-_Cost = Callable[[Numbers, Numbers], float]  # of a query and a document; lower ranks first
 
 
 def _cosine(q: Numbers, d: Numbers) -> float:
@@ -90,7 +83,7 @@ def _gap(q: Numbers, d: Numbers) -> float:
     return float(norm(q - d))
 
 
-def _ordered_by(cost: _Cost) -> Callable[..., list[str]]:
+def _ordered_by(cost: Callable[[Numbers, Numbers], float]) -> Callable[..., list[str]]:
     def order(q: list[int], *documents: list[int]) -> list[str]:
         costs = [cost(np.array(q, dtype=float), np.array(d, dtype=float)) for d in documents]
         return ["abc"[index] for index in np.argsort(costs, kind="stable")]
@@ -104,10 +97,9 @@ _OTHER_ORDERS = explained(
     "That is the order of the gaps between tips. The cosine ignores where an arrow stops: extend "
     "each one to the edge of your paper and look again.",
     slip("ordered_by_dot_product", _ordered_by(lambda q, d: -float(q @ d))),
-    "That is the order of the shadows, so of the dot products, which reward length. The cosine "
-    "looks at the angle alone.",
+    "That orders the shadows, or dot products, which reward length. The cosine sees only angle.",
     slip("widest_angle_first", _ordered_by(lambda q, d: -_angle(q, d))),
-    "You put the widest angle first. A smaller angle has a higher cosine.",
+    "Your list starts with the widest angle. A smaller one scores higher, at any length.",
 )
 
 

@@ -7,13 +7,7 @@ import sympy as sp
 from numpy.linalg import norm
 
 from autograder.exercises import cases, slips
-from autograder.exercises.cases import (
-    D1,
-    D3,
-    Q,
-    arrays,
-    exact_dot,
-)
+from autograder.exercises.cases import D1, D3, Q, arrays, exact_dot
 from autograder.exercises.slips import raised
 from autograder.judge import kinds, pictures
 from autograder.judge.compare import Numbers
@@ -42,8 +36,7 @@ ARROW_BETWEEN_TIPS = kinds.Exact(
         "That is the sum: where you arrive by walking one arrow and then the other. You want the "
         "move that turns one into the other.",
         slip("lost_a_minus_sign", lambda a, b: (np.array(b) - np.abs(a)).tolist()),
-        "You treated a negative component as a positive one. Taking away a negative number adds: "
-        "from −1 to 6 is 7 steps.",
+        "A negative component counts as positive. Taking it away adds: from −1 to 6 is 7 steps.",
         slip("sizes_without_signs", lambda a, b: np.abs(np.subtract(b, a)).tolist()),
         "Each move has the right size, but a move down an axis needs a minus sign.",
     ),
@@ -81,6 +74,15 @@ SIGMA_BY_HAND = kinds.Exact(
         slip("ignored_the_limits", lambda a: _weighted(a, 1, 5)),
         "You summed over the whole vector. The limits on the Σ say where i starts and stops.",
     ),
+    model=Fork(
+        lambda a: _weighted(a, 2, 4),
+        slip("no_factor_and_no_last_term", lambda a: sum(a[1:3])),
+        "The factor i is missing, and so is the last term. A Σ includes its upper limit.",
+        slip("index_for_factor", lambda a: _weighted(a, 2, 4) - sum(a[1:4])),
+        "Each component is multiplied by its Python index. The factor is i, which counts from 1.",
+        slip("product_of_sums", lambda a: 9 * sum(a[1:4])),
+        "The sum of the i is multiplied by the sum of the aᵢ. Multiply within each term, then add.",
+    ),
 )
 
 
@@ -114,9 +116,10 @@ _REFUSE_ZERO = slips.refusing_zero(
 )
 _COMPONENTS = Fork(
     np.asarray,
-    slip("fixed_dimension", lambda a: a[[0, 1]], lambda a: a[[0, 1, 2]]),
-    "It works for one dimension alone. Add the squares of all the components, however many there "
-    "are.",
+    slip("fixed_dimension", lambda a: a[[0, 1]], lambda a: a[[0, 1, 2]], lambda a: a[:3]),
+    "It takes a fixed number of components. Add the squares of them all, however many there are.",
+    slip("negatives_dropped", lambda a: np.maximum(a, 0)),
+    "Negative components are left out. They lengthen the arrow too: their squares are positive.",
 )
 
 
@@ -158,24 +161,20 @@ def _pair_with_a_flaw(rng: Rng) -> tuple[Numbers, Numbers]:
     return pair
 
 
+def _skipping(tests: list[int]) -> Any:
+    """The four tests are a's two, and then b's."""
+    return lambda flaws: np.delete(flaws, tests).any()
+
+
 _NOT_FINITE = Fork(
     lambda v: not np.isfinite(v).all(),
     slip("nan_gets_through", False, lambda v: np.isinf(v).any(), lambda v: np.inf in v),
     "A NaN gets through. NaN is not equal to anything, itself included, so neither `==` nor `in` "
     "can find it in an array. NumPy has a function that asks whether each number is finite.",
-    slip(
-        "infinity_gets_through",
-        lambda v: np.isnan(v).any(),
-        lambda v: np.isnan(v).any() or np.inf in v,
-    ),
-    "You catch NaN, but an infinity of either sign is no real number either. `np.isfinite` rules "
-    "out all three.",
-    slip(
-        "one_finite_is_enough",
-        lambda v: not np.isfinite(v).any(),
-        lambda v: np.isnan(v).all() or np.isinf(v).all(),
-    ),
-    "You refuse a vector only when none of its components is finite. One bad one is enough.",
+    slip("infinity_gets_through", lambda v: any(np.isnan(v)), lambda v: not all(v < np.inf)),
+    "An infinity gets through. `np.isfinite` rules out both signs of it, and NaN too.",
+    slip("one_finite_is_enough", lambda v: not any(np.isfinite(v)), lambda v: all(np.isnan(v))),
+    "A vector gets through if some components are finite. One bad one is enough to refuse it.",
 )
 _ZERO = Fork(
     lambda v: not v.any(),
@@ -184,28 +183,32 @@ _ZERO = Fork(
     "perfectly good arrow. Ask whether every component is 0.",
     slip("one_zero_is_enough", lambda v: not v.all()),
     "You refuse a vector that has any 0 in it. A zero vector has nothing else.",
-    slip("signs_tested", lambda v: v.max() == 0, lambda v: v.sum() <= 0),
-    "You ask about the largest or smallest component, and refuse a vector such as [−3, 0]. Ask "
-    "whether every component is 0.",
+    slip("signs_tested", lambda v: v.max() == 0, lambda v: v.max() <= 0, lambda v: v.sum() <= 0),
+    "A vector such as [−3, 0] is refused. Negative components count too: ask whether all are 0.",
     slip("zero_vector_gets_through", False),
     "A vector of nothing but zeros gets through. It has no direction, so refuse it.",
 )
-_BOTH = Fork(
-    lambda first, second: first and second,
-    slip("one_vector_checked", lambda first, _: first, lambda _, second: second),
-    "Only one of the two vectors is examined. Return `True` only after both pass.",
-    slip("one_good_vector_is_enough", lambda first, second: first or second),
-    "You refuse a pair only when both vectors are bad. Either one is enough.",
+_EITHER = Fork(
+    np.any,
+    slip("one_vector_checked", *map(_skipping, ([0, 1], [2, 3], [0], [1], [2], [3]))),
+    "A flaw that is caught in one vector gets through in the other. Put both through every test.",
+    slip(
+        "one_good_vector_is_enough",
+        lambda x: all(x.any(axis=1)),
+        lambda x: any(x[:, 0]) or all(x[:, 1]),
+    ),
+    "A bad vector is refused only if the other is bad too. Either one is enough.",
 )
 _SAME_DIMENSION = Fork(
     lambda a, b: len(a) == len(b),
     slip("dimensions_not_checked", True),
-    "Vectors of differing dimensions get through. That part of the code was right.",
+    "Vectors of differing dimensions get through. Keep the test of `len(a)` against `len(b)`.",
 )
 
 
 def _comparable(a: Numbers, b: Numbers) -> Any:
-    return _BOTH(*(not (_NOT_FINITE(v) or _ZERO(v)) for v in (a, b))) and _SAME_DIMENSION(a, b)
+    flaws = np.array([[_NOT_FINITE(v), _ZERO(v)] for v in (a, b)])
+    return not _EITHER(flaws) and _SAME_DIMENSION(a, b)
 
 
 CAN_BE_COMPARED = kinds.Function(
@@ -222,6 +225,7 @@ CAN_BE_COMPARED = kinds.Function(
         arrays([1, 0], [0, 0.001]),
         arrays([2, 1], [3, -3]),
         arrays([np.nan, np.nan], [1, 2]),
+        arrays([0, 0], [0, 0]),
         *cases.ZERO_VECTORS,
         *cases.DIFFERING_DIMENSIONS,
     ),
@@ -286,9 +290,7 @@ SWAP_CHANGES_THE_WINNER = kinds.Construct(
     points=2,
     shape=(3, 2),
     expects="a list of three vectors, each with two components",
-    measure=lambda v: dict(
-        zip(["to a and b", "after the swap"], _gaps(v).round(4), strict=True),
-    ),
+    measure=lambda v: dict(zip(["to a and b", "after the swap"], _gaps(v).round(4), strict=True)),
     picture=lambda v: pictures.arrows({"q": v[0], "a": v[1], "b": v[2], "q swapped": v[0, ::-1]}),
     hints=(
         "Choose q first, and draw it both as it is and with its components swapped.",

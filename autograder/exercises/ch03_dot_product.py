@@ -7,13 +7,7 @@ import sympy as sp
 from numpy.linalg import norm
 
 from autograder.exercises import cases, slips
-from autograder.exercises.cases import (
-    D1,
-    D3,
-    Q,
-    arrays,
-    exact_dot,
-)
+from autograder.exercises.cases import D1, D3, Q, arrays, exact_dot
 from autograder.judge import kinds, pictures
 from autograder.judge.compare import Numbers
 from autograder.judge.kinds import Fork, Rng, Step, explained, known, slip
@@ -56,18 +50,16 @@ _REFUSE_ZERO = slips.refusing_zero(
     "refuses_a_zero_vector",
     "A zero vector has a dot product, 0, since nothing is divided. Do not refuse it.",
 )
-_WHOLE = (
-    "Converting to integers throws the fractions away, and an embedding's components are mostly "
-    "fraction. Stay in floats."
-)
+_WHOLE = "Fractions are cut off, and an embedding's components are mostly fraction. Stay in floats."
 _COMPONENTS = Fork(np.asarray, slip("cut_to_integers", np.trunc), _WHOLE)
 _AFTERWARDS = Fork(
     lambda total, a, b: total,
     slip("took_a_square_root", lambda total, *_: np.sqrt(total)),
     "The square root belongs to a length, √(a·a). The dot product itself has none.",
     slip("divided_by_the_lengths", lambda total, a, b: total / (norm(a) * norm(b))),
-    "You divide by the lengths, which gives the cosine similarity of chapter 4. The dot product "
-    "keeps them in.",
+    "The lengths are divided out, as for chapter 4's cosine. The dot product keeps them in.",
+    slip("multiplied_the_terms", lambda _, a, b: np.prod(a + b), lambda _, a, b: np.prod(a * b)),
+    "The terms are multiplied together. Multiply within each matching pair, and add the pairs up.",
     slip("cut_to_integers", lambda total, *_: np.trunc(total)),
     _WHOLE,
 )
@@ -138,6 +130,12 @@ DOT_FROM_THE_RULES = kinds.Exact(
         slip("swap_changes_the_sign", lambda qa, qb, x, y, z: -z * (x * qa - y * qb)),
         "Swapping the two vectors changes nothing, not even the sign: a·q equals q·a.",
     ),
+    model=Fork(
+        lambda qa, qb, x, y, z: z * (x * qa - y * qb),
+        slip("lost_a_sign_and_a_factor", lambda qa, qb, x, y, z: x * qa + y * qb),
+        "The b term has the wrong sign, and the factor on q is missing. That term is subtracted, "
+        "and its dot product has a sign of its own.",
+    ),
 )
 
 
@@ -181,37 +179,42 @@ _ROLES = Fork(
     slip("vectors_swapped", lambda a, b: (b, a)),
     "You cast the shadow of b on a. A shadow on the line of b is a multiple of b.",
 )
+_DOT = Fork(
+    np.dot,
+    slip("lost_a_minus_sign", lambda a, b: abs(a @ b), lambda a, b: abs(a) @ abs(b)),
+    "A minus sign is lost from a·b. Unlike signs pull the shadow back, even behind the origin.",
+    slip("products_not_summed", np.multiply),
+    "Each component gets a t of its own, as from `a * b`. Add those products up to get a·b.",
+)
 _FACTOR = Fork(
-    lambda a, b: a @ b / known("b·b", b @ b),
-    slip("length_not_squared", lambda a, b: a @ b / norm(b)),
-    "You divide by the length of b once, and it must go twice: once to turn a·b into the length of "
-    "the shadow, and once more to count that length in copies of b.",
-    slip("not_divided", np.dot),
-    "You use a·b itself as t, which is right only when b has length 1. `x / y * y` does that.",
-    slip("wrong_length", lambda a, b: a @ b / (a @ a), lambda a, b: a @ b / norm(a)),
+    lambda dot, a, b: dot / known("b·b", b @ b),
+    slip("length_not_squared", lambda dot, a, b: dot / norm(b)),
+    "The length of b is divided out once, and it must go twice: once to turn a·b into the length "
+    "of the shadow, and once more to count that length in copies of b.",
+    slip("not_divided", lambda dot, a, b: dot),
+    "a·b itself serves as t, which is right only if b has length 1. Mind that `x / y * y` is x.",
+    slip("wrong_length", lambda dot, a, b: dot / (a @ a), lambda dot, a, b: dot / norm(a)),
     "You divide by the length of a. It is b's line that the shadow falls on.",
-    slip("one_length_of_each", lambda a, b: a @ b / (norm(a) * norm(b))),
+    slip("one_length_of_each", lambda dot, a, b: dot / (norm(a) * norm(b))),
     "You divide by one length of each vector. A longer a casts a longer shadow, so its length must "
     "stay in: both lengths below the line are b's.",
-    slip("squared_the_whole_fraction", lambda a, b: (a @ b) ** 2 / (b @ b)),
+    slip("squared_the_whole_fraction", lambda dot, a, b: dot**2 / (b @ b)),
     "You square the dot product along with the length. Only the length is squared.",
-    slip(
-        "doubled_not_squared", lambda a, b: a @ b / (2 * norm(b)), lambda a, b: a @ b / norm(b) * 2
-    ),
-    "You double the length of b. `x * 2` doubles, and `x ** 2` squares.",
+    slip("doubled_not_squared", lambda x, _, b: x / (2 * norm(b)), lambda x, _, b: x / norm(b) * 2),
+    "There is a factor of 2 where the length of b should be squared. `x * 2` is not `x ** 2`.",
 )
 _ALONG = Fork(
     lambda t, a, b: t * b,
     slip("scaled_the_wrong_vector", lambda t, a, b: t * a),
     "You multiply a by t. The shadow lies along b.",
     slip("factor_for_shadow", lambda t, a, b: t + 0 * b, lambda t, a, b: t * norm(b) + 0 * b),
-    "You use t as the shadow. The shadow is a vector: t times b.",
+    "One number is taken for the whole shadow. The shadow is a vector: t times b.",
 )
 
 
 def _shadow(a: Numbers, b: Numbers) -> Any:
-    known("the dot product", a @ b)
-    return known("the shadow", _ALONG(known("t, the right multiple of b", _FACTOR(a, b)), a, b))
+    t = known("t, the right multiple of b", _FACTOR(known("the dot product", _DOT(a, b)), a, b))
+    return known("the shadow", _ALONG(t, a, b))
 
 
 SHADOW_BY_HAND = kinds.Exact(
@@ -236,12 +239,12 @@ SHADOW_BY_HAND = kinds.Exact(
     ),
     why="Only this multiple of b makes the leftover perpendicular to b.",
     model=lambda a, b: _shadow(*_ROLES(*arrays(a, b))),
+    called={"doubled_not_squared": None},  # a slip of typing, and here it equals a lost sign
     mistakes=explained(
         slip("factor_only", lambda a, b: sp.Rational(exact_dot(a, b), exact_dot(b, b))),
         "That is t. The shadow is a vector: multiply each component of b by it.",
         slip("signed_length_only", lambda a, b: exact_dot(a, b) / sp.sqrt(exact_dot(b, b))),
-        "That is the shadow's signed length. The shadow itself is a vector: which multiple of b "
-        "has that signed length?",
+        "That is the shadow's signed length. Which multiple of b has that signed length?",
     ),
 )
 
@@ -252,19 +255,21 @@ def _leftovers(pair: Arguments, yours: Numbers, target: Numbers) -> str:
 
 
 _TAKE_AWAY = Fork(
-    np.subtract,
-    slip("returned_the_shadow", lambda _, shadow: shadow),
+    lambda a, b, shadow: a - shadow,
+    slip("returned_the_shadow", lambda a, b, shadow: shadow),
     "You return the shadow. Return what is left when you take it away from a.",
-    slip("added_the_shadow", np.add),
-    "You add the shadow, which doubles it. Subtract it.",
-    slip("subtracted_backwards", lambda a, shadow: shadow - a),
+    slip("added_the_shadow", lambda a, b, shadow: a + shadow),
+    "The shadow is added to a, or points the wrong way. Subtract t·b.",
+    slip("subtracted_backwards", lambda a, b, shadow: shadow - a),
     "You take a from its shadow. Take the shadow from a.",
+    slip("taken_from_the_wrong_vector", lambda a, b, shadow: b - shadow),
+    "You take the shadow from the vector that it falls on. Take it from the one that casts it.",
 )
 
 
 def _leftover(*pair: Numbers) -> Any:
     a, b = _ROLES(*pair)
-    return _TAKE_AWAY(a, _shadow(a, b))
+    return _TAKE_AWAY(a, b, _shadow(a, b))
 
 
 WITHOUT_SHADOW = kinds.Function(

@@ -1,5 +1,6 @@
 """Chapter 4: cosine similarity."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -7,15 +8,7 @@ import sympy as sp
 from numpy.linalg import norm
 
 from autograder.exercises import cases, slips
-from autograder.exercises.cases import (
-    D1,
-    D2,
-    D3,
-    Q,
-    arrays,
-    exact_dot,
-    unit_rows,
-)
+from autograder.exercises.cases import D1, D2, D3, Q, arrays, exact_dot, unit_rows
 from autograder.exercises.slips import raised
 from autograder.judge import kinds, pictures
 from autograder.judge.compare import Numbers
@@ -77,8 +70,7 @@ CAUCHY_SCHWARZ_STEPS = kinds.Derivation(
         slip("paired_the_wrong_components", {3: (a1 * b1 - a2 * b2) ** 2}),
         "Multiply your square out and compare: in step 2, `a1` is squared beside `b2`.",
         slip("squared_a_sum", {3: (a1 * b2 + a2 * b1) ** 2}),
-        "Multiply your square out and compare: its cross term has the opposite sign to the one in "
-        "step 2.",
+        "Multiply your square out and compare: its cross term has the opposite sign to step 2's.",
     ),
 )
 
@@ -95,8 +87,7 @@ WHAT_MOVES_THE_COSINE = kinds.Choice(
         slip("shared_scale_cancels", "a"),
         "A positive factor multiplies the dot product and the length alike, so it cancels.",
         slip("own_scale_cancels", "b"),
-        "The factor differs between documents, but each cosine involves only one document, and "
-        "there its factor cancels.",
+        "The factors differ, but each cosine involves one document, and there its factor cancels.",
         slip("two_sign_flips_cancel", "d"),
         "Negating one vector negates the cosine. Negating the other as well restores it.",
     ),
@@ -107,6 +98,25 @@ def _in_float16(a: Numbers, b: Numbers) -> object:
     cosine_similarity(a, b)  # for its refusals
     x, y = a.astype(np.float16), b.astype(np.float16)
     return (x @ y) / (norm(x) * norm(y))
+
+
+_RIGHT_ANGLE = Fork(
+    None,
+    slip("refuses_a_right_angle", lambda a, b: slips.refuse(a @ b == 0)),
+    "Perpendicular vectors are refused, but their cosine is 0. Only a length of 0 has no answer.",
+)
+_RATIO = Fork(
+    np.asarray,
+    slip("ratio_taken_further", np.cos, np.arccos, lambda x: np.degrees(np.arccos(x))),
+    "The ratio goes through `cos` or `arccos`. It is the cosine already: return it as it is.",
+    slip("rescaled", lambda cosine: (1 + cosine) / 2),
+    "Your score is moved to run from 0 to 1. The cosine itself runs from −1 to 1.",
+)
+
+
+def _cosine(a: Numbers, b: Numbers) -> Any:
+    _RIGHT_ANGLE(a, b)
+    return _RATIO(slips.cosine(a, b))
 
 
 _PAIRS = (
@@ -137,7 +147,7 @@ COSINE_SIMILARITY = kinds.Function(
     ),
     why="Dividing by both lengths leaves direction alone, and refusing a zero vector keeps a NaN "
     "out of every ranking built on this.",
-    model=slips.cosine,
+    model=_cosine,
     called={"no_square_root": "no_square_roots", "squares_not_summed": None},
     mistakes=explained(
         slip("float16_overflow", _in_float16, taught=(12, "Fewer bytes a component")),
@@ -164,19 +174,10 @@ _PARALLEL = (
     ),
 )
 
-_COSINE = Fork(
-    cosine_similarity,
-    slip("not_normalised", np.dot),
-    "You take the angle of the dot product. Divide it by both lengths first.",
-    slip("missing_brackets", lambda a, b: a @ b / norm(a) * norm(b)),
-    "You divide by one length and multiply by the other. Put brackets round the denominator.",
-    slip("cosine_distance", lambda a, b: 1 - cosine_similarity(a, b)),
-    "You take the angle of 1 − cosine, which is the cosine distance.",
-)
 _CLIP = Fork(
     lambda cosine: np.clip(cosine, -1, 1),
     slip("lost_obtuse_angles", lambda cosine: np.clip(cosine, 0, 1), np.abs),
-    "Your angle never passes 90°. A cosine can be negative: keep all of −1 to 1.",
+    "A negative cosine loses its sign, and every angle past 90° goes with it. Keep all of −1 to 1.",
     harmless=[np.asarray],
 )
 _INVERSE = Fork(
@@ -200,10 +201,7 @@ _UNIT = Fork(
     "You multiply by π/180, which turns degrees into radians. Here you need 180/π.",
     slip(
         "wrong_conversion",
-        lambda x: x * 180,
-        lambda x: x * 360 / np.pi,
-        lambda x: x * 180 * np.pi,
-        lambda x: x * 180 / 3.14,
+        *(partial(np.multiply, factor) for factor in (180, 360 / np.pi, 180 * np.pi, 180 / 3.14)),
     ),
     "Half a turn is π radians and 180 degrees, so the factor is 180/π, with π in full.",
 )
@@ -211,7 +209,8 @@ _UNIT = Fork(
 
 def _angle(a: Numbers, b: Numbers) -> Any:
     cosine_similarity(a, b)  # for its refusals
-    return _UNIT(known("the angle in radians", _INVERSE(_CLIP(known("the cosine", _COSINE(a, b))))))
+    cosine = slips.SIMILARITY(slips.DIVIDE_LENGTHS_OUT(a @ b, norm(a), norm(b)))
+    return _UNIT(known("the angle in radians", _INVERSE(_CLIP(known("the cosine", cosine)))))
 
 
 ANGLE_DEGREES = kinds.Function(
@@ -245,8 +244,8 @@ ANGLE_DEGREES = kinds.Function(
                 _parallel(pair) and (raised(actual, "ValueError") or np.isnan(actual))
             ),
         ),
-        "Rounding has pushed the cosine just past 1 or −1, where `arccos` has no answer. Pull it "
-        "back into that range first.",
+        "For parallel vectors your cosine lands past 1 or −1, where `arccos` has no answer. "
+        "Rounding alone can do that, so pull it back into range first.",
         *slips.unchecked_zero(angle_degrees),
         slips.unchecked_dimensions(angle_degrees),
     ),
@@ -263,20 +262,22 @@ _LIMIT = Fork(
     lambda degrees: np.cos(np.radians(degrees)),
     slip("degrees_for_radians", np.cos, lambda degrees: np.cos(min(degrees, np.pi))),
     "`np.cos` and `np.arccos` work in radians, and you mix that with a limit in degrees.",
-    slip("converted_the_wrong_way", lambda degrees: np.cos(np.degrees(degrees))),
-    "You turn radians into degrees, but the limit is in degrees already. `np.radians` goes the "
-    "other way.",
+    slip(
+        "converted_the_wrong_way",
+        lambda degrees: np.cos(np.degrees(degrees)),
+        lambda degrees: np.cos(min(np.degrees(degrees), np.pi)),
+    ),
+    "The conversion between degrees and radians goes the wrong way. `np.radians` takes degrees.",
     slip(
         "wrong_conversion",
         lambda degrees: np.radians(np.cos(degrees)),
-        lambda degrees: np.cos(degrees / 180),
-        lambda degrees: np.cos(degrees * np.pi / 360),
+        *(lambda degrees, pi=pi: np.cos(degrees * pi / 180) for pi in (1, np.pi / 2, 3.14)),
     ),
-    "The angle is multiplied by π/180 before its cosine is taken, and yours is not.",
+    "The limit is scaled wrongly. Multiply it by π/180, with π in full, and then take its cosine.",
     slip("angle_for_cosine", np.radians, float),
     "You compare cosines with an angle. Turn one into the other first.",
     slip("sine_for_cosine", lambda degrees: np.sin(np.radians(degrees))),
-    "You take the sine of the limit. The scores are cosines.",
+    "A sine stands in for a cosine. The scores are cosines, so the limit must be one too.",
     slip("straight_line", lambda degrees: 1 - degrees / 90),
     "The cosine does not fall in a straight line with the angle. Use `np.cos`.",
 )
@@ -286,31 +287,32 @@ _COMPARE = Fork(
     "You keep the far side of the limit. A smaller angle has a larger cosine.",
     slip("boundary_left_out", np.greater),
     "An angle equal to the limit counts as within it, so the comparison includes equality.",
-    slip("lost_the_sign", lambda cosines, limit: abs(cosines) >= limit),
-    "You compare the size of each cosine, so an opposite vector counts as near.",
+)
+_SIGNS = Fork(
+    np.asarray,
+    slip("lost_the_sign", np.abs),
+    "The cosines lose their signs, so an opposite vector looks like a near one. Keep them.",
 )
 _FLAGS = Fork(
     lambda within, cosines: within,
-    slip(
-        "not_booleans",
-        lambda within, cosines: cosines[within],
-        lambda within, _: np.flatnonzero(within),
-    ),
+    slip("not_booleans", lambda flags, x: x[flags], lambda flags, _: np.flatnonzero(flags)),
     "You return those that pass. Give one boolean for each cosine, pass or fail.",
 )
 
 
 def _within(cosines: Numbers, degrees: float) -> Any:
-    return _FLAGS(_COMPARE(cosines, known("the cosine of the limit", _LIMIT(degrees))), cosines)
+    limit = known("the cosine of the limit", _LIMIT(degrees))
+    return _FLAGS(_COMPARE(_SIGNS(cosines), limit), cosines)
 
 
 WITHIN_ANGLE = kinds.Function(
     points=2,
     examples=(
         (np.array([0.99, 0.0]), 30.0),
-        (np.array([0.9, 0.8, 0.2]), 30.0),
-        (np.array([1.0, 0.1, -0.3, -0.9]), 120.0),
-        (np.array([1.0, 0.99]), 0.0),
+        (np.array([0.867, 0.865, 0.2]), 30.0),
+        (np.array([1.0, 0.1, -0.4995, -0.9]), 120.0),
+        (np.array([1.0, 0.99, -0.2]), 0.0),
+        (np.array([0.9, -0.9]), 1.0),
     ),
     random=_cosines_and_limit,
     hints=(
@@ -324,7 +326,7 @@ WITHIN_ANGLE = kinds.Function(
 )
 
 
-def _chain_cosines(chain: Numbers) -> Numbers:
+def _links(chain: Numbers) -> Numbers:
     a, b, c = unit_rows(chain)
     return np.array([a @ b, b @ c, a @ c])
 
@@ -334,7 +336,7 @@ CHAIN_OF_NEIGHBOURS = kinds.Construct(
     shape=(3, 2),
     expects="a list of three vectors, each with two components",
     measure=lambda chain: dict(
-        zip(["cos(a, b)", "cos(b, c)", "cos(a, c)"], _chain_cosines(chain).round(4), strict=True)
+        zip(["cos(a, b)", "cos(b, c)", "cos(a, c)"], _links(chain).round(4), strict=True)
     ),
     picture=lambda chain: pictures.arrows(dict(zip("abc", chain, strict=True))),
     hints=(
@@ -347,16 +349,15 @@ CHAIN_OF_NEIGHBOURS = kinds.Construct(
         slip(
             "ends_too_close",
             [[2, 1], [1, 1], [1, 2]],
-            looks_like=lambda chain: _chain_cosines(chain)[2] >= 1e-12,
+            looks_like=lambda v: _links(v)[2] >= 1e-12,
         ),
         "a and c are still less than 90° apart. Spread them further.",
         slip(
             "link_too_wide",
             [[1, 0], [2, 1], [0, 1]],
-            looks_like=lambda chain: min(_chain_cosines(chain)[:2]) <= 0.7,
+            looks_like=lambda v: min(_links(v)[:2]) <= 0.7,
         ),
-        "a and c are far enough apart, but b is too far from one of them. There is very little "
-        "room to spare.",
+        "a and c are far enough apart, but b is too far from one. There is little room to spare.",
     ),
 )
 

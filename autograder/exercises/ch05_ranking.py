@@ -1,6 +1,7 @@
 """Chapter 5: ranking three documents."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,20 +9,12 @@ import sympy as sp
 from numpy.linalg import norm
 
 from autograder.exercises import cases, slips
-from autograder.exercises.cases import (
-    D1,
-    D2,
-    D3,
-    Q,
-    apart,
-    arrays,
-    query_cosines,
-)
+from autograder.exercises.cases import D1, D2, D3, Q, apart, arrays, query_cosines
 from autograder.exercises.slips import raised, refuse
 from autograder.judge import kinds, pictures
 from autograder.judge.compare import Numbers
 from autograder.judge.forks import Renaming
-from autograder.judge.kinds import Fork, Mistake, Rng, Step, explained, known, slip
+from autograder.judge.kinds import Fork, Rng, Step, explained, known, slip
 from autograder.judge.kinds.symbolic import free
 from autograder.judge.observe import Arguments
 from solutions.ch05_ranking import (
@@ -46,13 +39,13 @@ def _nearness(query: Numbers, documents: Numbers) -> Numbers:
     return np.asarray(-norm(documents - query, axis=1))
 
 
-def _over_squared_lengths(query: Numbers, documents: Numbers) -> Numbers:
+def _over_squares(query: Numbers, documents: Numbers) -> Numbers:
     return np.asarray(documents @ query / norm(documents, axis=1) ** 2)
 
 
 def _untied(query: Numbers, documents: Numbers) -> bool:
     """Whether the right ranking, and each mistaken one, is safe from rounding."""
-    measures = (_dots, query_cosines, _nearness, _over_squared_lengths)
+    measures = (_dots, query_cosines, _nearness, _over_squares)
     return apart(np.abs([measure(query, documents) for measure in measures]))
 
 
@@ -88,13 +81,10 @@ RANKING_BY_HAND = kinds.Exact(
     "only rescales the scores.",
     mistakes=explained(
         slip("not_normalised", _names_by(_dots)),
-        "That is the order of the dot products, which favours long documents. Divide each by its "
-        "document's length.",
-        slip(
-            "ascending_order", _names_by(lambda query, documents: -query_cosines(query, documents))
-        ),
+        "That is the dot products' order, which favours long documents. Divide the lengths out.",
+        slip("ascending_order", _names_by(lambda q, d: -query_cosines(q, d))),
         "Check which end of your list is the best. A higher cosine means a smaller angle.",
-        slip("no_square_roots", _names_by(_over_squared_lengths)),
+        slip("no_square_roots", _names_by(_over_squares)),
         "That is the order you get by dividing by squared lengths, which favours short documents. "
         "If you square the length, square the dot product too.",
     ),
@@ -106,8 +96,7 @@ _DIFFERENCE = Fork(
     slip("added_the_vectors", np.add),
     "You take the length of a + b. The arrow from one tip to the other is a − b.",
     slip("lost_a_minus_sign", lambda a, b: abs(a) - abs(b)),
-    "A minus sign goes missing before you subtract. Components on opposite sides of 0 are further "
-    "apart than either is from 0.",
+    "A minus sign is lost in the subtraction. From −2 to 5 is 7 steps, and not 3.",
     slip("normalised_first", lambda a, b: a / norm(a) - b / norm(b)),
     "You cut both vectors to length 1 first. The distance is between the tips as given.",
 )
@@ -129,12 +118,12 @@ _DISTANCE = Fork(
     ),
     "You square and then subtract, but a² − b² is not (a − b)². Subtract first.",
     slip("missing_brackets", lambda a, b: slips.ROOT(np.sum(a - b**2))),
-    "`a - b**2` squares b alone. Put brackets round the difference.",
+    "Only b is squared, as in `a - b**2`. Put brackets round the difference.",
 )
 _AS_DISTANCES: Renaming = {
     "no_square_root": (
         "squared_distance",
-        "You stop at the squared distance. It sorts alike, but the distance is its square root.",
+        "The root is missing. A squared distance sorts alike, but the distance is its square root.",
     ),
     "walked_along_the_axes": "manhattan_distance",
     "added_before_squaring": "summed_before_squaring",
@@ -231,8 +220,7 @@ DISTANCE_GAP_STEPS = kinds.Derivation(
         slip("minus_not_distributed", {2: _GAP - 4 * q_dot_b + 2 * length_b**2}),
         "The minus sign reached only the first term of ‖q − b‖². Put all three in brackets.",
         slip("gap_backwards", {3: 2 * (q_dot_a - q_dot_b)}),
-        "The sign is reversed. When a has the larger dot product it is the nearer, so the gap is "
-        "negative.",
+        "The sign is reversed. With the larger dot product a is nearer, so the gap is negative.",
     ),
 )
 
@@ -265,24 +253,12 @@ THREE_DIFFERENT_WINNERS = kinds.Construct(
     "distance rewards having both the query's direction and its length.",
     mistakes=explained(
         slips.zero_vector([[9, 0], [0, 0], [4, 3]]),
-        slip(
-            "dot_product_not_won",
-            [[3, 0], [2, 1], [4, 3]],
-            looks_like=lambda documents: not _wins(documents, 0),
-        ),
+        slip("dot_product_not_won", [[3, 0], [2, 1], [4, 3]], looks_like=lambda v: not _wins(v, 0)),
         "a does not have the highest dot product outright. It needs the longest shadow on q.",
-        slip(
-            "cosine_not_won",
-            [[8, 4], [2, 1], [4, 3]],
-            looks_like=lambda documents: not _wins(documents, 1),
-        ),
+        slip("cosine_not_won", [[8, 4], [2, 1], [4, 3]], looks_like=lambda v: not _wins(v, 1)),
         "b does not have the highest cosine outright. Another document points at least as nearly "
         "along q, and length will not separate them: turn that one away.",
-        slip(
-            "distance_not_won",
-            [[9, 0], [4, 2], [4, 3]],
-            looks_like=lambda documents: not _wins(documents, 2),
-        ),
+        slip("distance_not_won", [[9, 0], [4, 2], [4, 3]], looks_like=lambda v: not _wins(v, 2)),
         "c is not the nearest outright. Bring its tip closer to q's, or move the rival's away.",
     ),
 )
@@ -297,13 +273,11 @@ DOUBLING_THE_QUERY = kinds.Choice(
     "ones. From [2, 4, 6], d1 is √13 away and d2 only √11, so they change places.",
     mistakes=explained(
         slip("scores_are_not_ranks", "a"),
-        "Every dot product doubles, so the scores change. But they all double together, and the "
-        "order stays.",
+        "The dot products change, but they all double together, so the order stays.",
         slip("cosine_ignores_length", "b"),
         "The query points where it did before, so not a single cosine changes.",
         slip("one_measure_does_move", "d"),
-        "Not every measure responds by multiplying all its scores by one number. Work a small "
-        "example under each.",
+        "Not every measure multiplies all its scores by one number. Try each on a small example.",
     ),
 )
 
@@ -313,17 +287,36 @@ def _scores_and_k(rng: Rng) -> tuple[Numbers, int]:
     return (rng.choice(199, count, replace=False) - 99) / 100, int(rng.integers(2, count))
 
 
-def _crossing_out(mark: float) -> Callable[..., object]:
-    def wrong(scores: Numbers, k: int) -> object:
-        left, picks = scores.copy(), []
-        for _ in range(k):
-            picks.append(int(left.argmax()))
-            left[picks[-1]] = mark
-        return picks
-
-    return wrong
+def _crossing_out(mark: float, scores: Numbers) -> Any:
+    left, picks = scores.copy(), []
+    for _ in scores:
+        picks.append(left.argmax())
+        left[picks[-1]] = mark
+    return np.array(picks)
 
 
+def _deleting(scores: Numbers) -> Any:
+    order = slips.ORDER(scores)
+    return order - np.tril(order[:, None] > order).sum(axis=1)
+
+
+def _distinct(scores: Numbers) -> Any:
+    return np.unique(-scores, return_index=True)[1]
+
+
+_ONE_BY_ONE = Fork(
+    slips.ORDER,
+    slip("crossed_out_too_high", partial(_crossing_out, 0), partial(_crossing_out, -1)),
+    "A winner wins again when the scores left are low enough, as it does if it is crossed out with "
+    "0 or −1. Real scores can be lower than that: use `-np.inf`, on a copy.",
+    slip("indices_shift", _deleting),
+    "Each index is a place among the scores that are left. Deleting a winner moves the later ones "
+    "down, so leave every score where it is.",
+    slip("tied_scores_merged", _distinct, lambda scores: len(scores) - 1 - _distinct(scores[::-1])),
+    "Of several equal scores only one is kept, as in a set or a dict. Each document needs a place.",
+    slip("scores_ignored", lambda s: np.arange(len(s)), lambda s: np.arange(len(s))[::-1]),
+    "The scores have no effect on the order, as when (index, score) pairs are sorted by index.",
+)
 _FIVE = np.array([0.1, 0.9, 0.5, 0.3, 0.7])
 
 TOP_K = kinds.Function(
@@ -343,6 +336,7 @@ TOP_K = kinds.Function(
             (np.array([0.5, 0.5, 0.1]), 2),
             (np.array([0.2, 0.7, 0.7]), 1),
             (np.array([0.4, 0.4, 0.9]), 2),
+            (np.array([0.3, 0.7, 0.7, 0.1, 0.2]), 3),
         ),
         "a long list with many ties": ((cases.MANY_TIES, 30),),
         "a k that reaches or passes the number of scores": (
@@ -360,17 +354,8 @@ TOP_K = kinds.Function(
     ),
     why="A stable sort of the negated scores puts the best first and leaves equal scores in index "
     "order, so the same scores always give the same results.",
-    model=slips.best,
+    model=lambda scores, k: slips.best(scores, k, _ONE_BY_ONE),
     mistakes=explained(
-        *(
-            Mistake(
-                "crossed_out_too_high",
-                f"You cross a winner out by setting it to {mark}, but real scores can be lower "
-                "than that, so it wins again. Use `-np.inf`, on a copy.",
-                _crossing_out(mark),
-            )
-            for mark in (0, -1)
-        ),
         slip(
             "tie_repeats_an_index",
             lambda scores, k: np.argmax(scores[top_k(scores, k), None] == scores, axis=1),
@@ -379,16 +364,14 @@ TOP_K = kinds.Function(
                 and np.array_equal(case[0][actual], case[0][expected])
             ),
         ),
-        "One index appears twice. Looking a score up by its value finds the same document each "
-        "time that value occurs. Sort the indices themselves.",
+        "Among tied scores, one index appears twice. Looking a score up by its value does that: it "
+        "finds the same document each time. Sort the indices themselves.",
         slips.ties_in_any_order(top_k),
         slip(
             "partition_not_sorted",
             # A stand-in, since the order that `argpartition` leaves depends on the processor.
             lambda scores, k: np.roll(top_k(scores, k), int(k > 100)),
-            looks_like=lambda _, actual, expected: np.array_equal(
-                np.sort(actual), np.sort(expected)
-            ),
+            looks_like=lambda _, actual, expected: sorted(actual) == sorted(expected),
         ),
         "These are the right k, but not in order. `argpartition` does that: it only separates the "
         "best k from the rest, and a short list may come back sorted by luck. Sort them.",
@@ -396,11 +379,12 @@ TOP_K = kinds.Function(
             "k_past_the_end",
             lambda scores, k: top_k(scores, k)[np.arange(k)],
             looks_like=lambda case, actual, expected: (
-                case[1] >= len(case[0]) and (raised(actual) or len(actual) != len(expected))
+                case[1] >= len(case[0])
+                and (raised(actual, "IndexError", "ValueError") or len(actual) != len(expected))
             ),
         ),
-        "It counts on there being more than k scores. A search can find fewer documents than were "
-        "asked for: return each of them once, best first.",
+        "It goes wrong when k reaches or passes the number of scores. A search can find fewer "
+        "documents than were asked for: return each of them once, best first.",
     ),
 )
 
@@ -421,28 +405,31 @@ _MEASURE = Fork(
         lambda q, d: d @ q / norm(q),
         lambda q, d: d @ q / (norm(q) * norm(d)),
     ),
-    "You rank by the inner product with no normalising, so a long document beats a better aligned "
-    "one. Dividing by the query's length, or by `norm(documents)` with no `axis`, does not help: "
-    "that is one number for all. Divide by each row's own length.",
-    slip(
-        "no_square_roots", _over_squared_lengths, lambda q, d: _over_squared_lengths(q, d) / (q @ q)
-    ),
+    "You rank by the dot product, so a long document beats a better aligned one. Dividing all by "
+    "one number, such as the query's length or `norm(documents)` with no `axis`, does not help. "
+    "Divide by each row's own length.",
+    slip("no_square_roots", _over_squares, lambda q, d: _over_squares(q, d) / (q @ q)),
     "You divide by squared lengths, which overcorrects and favours short documents.",
     slip("wrong_axis", lambda q, d: d / norm(d, axis=0) @ q, lambda q, d: d @ q / norm(d, axis=0)),
     "You take the lengths of the columns. A document is a row: use `axis=1`.",
     slip("lengths_along_the_wrong_axis", lambda q, d: d / norm(d, axis=1) @ q),
-    "You divide the matrix by a flat array of row lengths, which NumPy lines up with the columns. "
-    "Pass `keepdims=True`, or divide the scores instead.",
+    "The row lengths divide the columns: NumPy lines a flat array up that way. Pass "
+    "`keepdims=True`, or divide the scores instead.",
+    slip("query_times_columns", np.matmul, lambda q, d: q @ d / norm(d, axis=1)),
+    "The query meets the columns, as in `query @ documents`. A document is a row: swap the two.",
     slip("ranked_by_distance", _nearness),
-    "You rank by Euclidean distance, which also marks a document down for being longer or shorter "
-    "than the query. The cosine looks at direction alone.",
+    "You rank by distance, which also counts length. The cosine looks at direction alone.",
     slip("multiplied_by_the_length", lambda q, d: d @ q / norm(q) * norm(d, axis=1)),
-    "You multiply by each document's length, which favours long ones all the more. `x / a * b` "
-    "divides by a alone: put both lengths in brackets.",
+    "Each document's length multiplies its score, which favours long ones all the more. Divide by "
+    "it, and mind that `x / a * b` divides by a alone.",
     slip("added_the_lengths", lambda q, d: d @ q / (norm(q) + norm(d, axis=1))),
     "You divide by the sum of the two lengths. The denominator is their product.",
 )
-
+_RETURN = Fork(
+    lambda picked, _: picked,
+    slip("documents_for_indices", lambda picked, documents: documents[picked]),
+    "You return the documents' vectors. The caller needs their indices, to fetch the texts.",
+)
 
 SEARCH_BY_COSINE = kinds.Function(
     points=3,
@@ -452,6 +439,7 @@ SEARCH_BY_COSINE = kinds.Function(
         (*arrays(Q, [D3, D2, D1]), 2),
         (*arrays(Q, [[9, 9, 9], [2, 4, 6], [1, 2, 2]]), 1),
         (*arrays([1, 0], [[-5, 1], [1, 3], [2, 1]]), 2),
+        (*arrays([1, 0], [[20, 1], [50, 1], [15, 1]]), 2),  # rounding would tie these
         # Square, so each mix-up of the axes runs without an error and gives its own order.
         (*arrays(Q, [[2, 1, 4], [6, 5, 1], [5, 3, 2]]), 3),
     ),
@@ -465,14 +453,12 @@ SEARCH_BY_COSINE = kinds.Function(
     ),
     why="Each document is divided by its own length. That is the one division that can change "
     "the order, and without it you are ranking by the dot product.",
-    model=lambda query, documents, k: slips.best(
-        known("the cosines", _MEASURE(query, documents)), k
-    ),
+    model=lambda q, d, k: _RETURN(slips.best(known("the cosines", _MEASURE(q, d)), k), d),
     called={
         "lowest_scores": (
             "lowest_scores",
-            "You keep the worst matches. Either you sort from low to high, or cut from the wrong "
-            "end, or your score is 1 − cosine, where lower is closer.",
+            "The worst matches come out. Sorting upwards does that, or cutting at the wrong end, "
+            "or ranking by a distance such as 1 − cosine, where lower is closer.",
         ),
         "ranked_by_size": "lost_the_sign",
     },

@@ -41,9 +41,7 @@ SPREAD_BY_CHANCE = kinds.Exact(
         "1/n is the variance, an average of squares. The standard deviation is its root.",
         slip("divided_by_the_variance", lambda n, cosine: [1 / sp.sqrt(n), cosine * n]),
         "For the second item you divided by the variance. Divide by the standard deviation.",
-        slip(
-            "multiplied_by_the_deviation", lambda n, cosine: [1 / sp.sqrt(n), cosine / sp.sqrt(n)]
-        ),
+        slip("multiplied_by_the_deviation", lambda n, x: [1 / sp.sqrt(n), x / sp.sqrt(n)]),
         "To count how many standard deviations fit into the cosine, divide by it.",
         slip("spread_grows_with_dimension", lambda n, cosine: [sp.sqrt(n), cosine / sp.sqrt(n)]),
         "No cosine passes 1, so its spread cannot either. More dimensions narrow the spread.",
@@ -85,7 +83,7 @@ RIGHT_ANGLE_CLOSES_STEPS = kinds.Derivation(
     ),
 )
 
-_OFFSET, _ROUNDING = 10, 1e-12
+_OFFSET, _TIE = 10, 1e-12
 
 
 def _lead(vectors: Numbers) -> float:
@@ -121,19 +119,15 @@ OFFSET_FLIPS_THE_WINNER = kinds.Construct(
         slip(
             "flips_the_other_way",
             [[1, 0], [1, 1], [9, 0]],
-            looks_like=lambda v: _lead(v) < -_ROUNDING and _lead(v + _OFFSET) > _ROUNDING,
+            looks_like=lambda v: _lead(v) < -_TIE and _lead(v + _OFFSET) > _TIE,
         ),
         "The winner does change, but from b to a. Swap those two.",
-        slip(
-            "not_ahead_before",
-            [[1, 0], [0, 1], [2, 0]],
-            looks_like=lambda vectors: _lead(vectors) <= _ROUNDING,
-        ),
+        slip("not_ahead_before", [[1, 0], [0, 1], [2, 0]], looks_like=lambda v: _lead(v) <= _TIE),
         "Before the shift, a must be strictly ahead: turn it closer to q than b is.",
         slip(
             "not_overtaken",
             [[1, 0], [2, 0], [0, 1]],
-            looks_like=lambda vectors: _lead(vectors + _OFFSET) >= -_ROUNDING,
+            looks_like=lambda v: _lead(v + _OFFSET) >= -_TIE,
         ),
         "a wins at first, but b does not overtake it. You can change a's length without changing "
         "its first score: use that to move its tip away from q's.",
@@ -152,47 +146,47 @@ def _offset_search(rng: Rng) -> tuple[Numbers, Numbers]:
 _MEAN = Fork(
     lambda _, rows: rows.mean(axis=0),
     slip("mean_of_every_entry", lambda _, rows: rows.mean()),
-    "With no axis, `mean` gives one number for the whole matrix. An offset can differ from "
-    "component to component: average down the rows, with `axis=0`.",
+    "One number, the mean of the whole matrix, is taken off every component. An offset can differ "
+    "from component to component: average down the rows, with `axis=0`.",
     slip("mean_along_the_rows", lambda _, rows: rows.mean(axis=1)),
     "You average along each row. The mean document is found across documents, with `axis=0`.",
     slip("median_for_mean", lambda _, rows: np.median(rows, axis=0)),
     "You subtract the median. Use the mean.",
     slip("query_in_the_mean", lambda query, rows: np.vstack([query, rows]).mean(axis=0)),
-    "Your mean includes the query, so the documents would move with every search. Average the "
-    "documents alone.",
-    slip(
-        "total_for_mean",
-        lambda _, rows: rows.sum(axis=0),
-        lambda query, rows: rows.sum(axis=0) / len(query),
-    ),
-    "You subtract the documents' total, or divide it by the wrong count. Divide by the number of "
-    "rows.",
+    "Your mean includes the query, so it moves with every search. Average the documents alone.",
+    slip("total_for_mean", lambda _, rows: sum(rows), lambda query, rows: sum(rows) / len(query)),
+    "The documents' total is not divided by the right count. Divide it by the number of rows.",
 )
 _CENTRE = Fork(
     lambda query, rows, mean: (query - mean, rows - mean),
     slip("not_centred", lambda query, rows, _: (query, rows)),
     "You score the vectors as they came. Subtract the mean document first.",
     slip("query_not_centred", lambda query, rows, mean: (query, rows - mean)),
-    "You move the documents and leave the query behind, so it still carries the offset. Subtract "
-    "the same mean from it. Work that out once, first: after centring it is 0.",
+    "The query is left behind with its offset. Subtract the same mean from it as from the "
+    "documents. Work that out once, first: after centring it is 0.",
     slip("documents_not_centred", lambda query, rows, mean: (query - mean, rows)),
     "You move the query and leave the documents behind. Subtract the mean from them too.",
     slip(
         "each_vector_its_own_mean",
         lambda query, rows, _: (query - query.mean(), rows - rows.mean(axis=1, keepdims=True)),
+        lambda query, rows, _: (query, rows - rows.mean(axis=1, keepdims=True)),
+        lambda query, rows, mean: (query - mean, rows - rows.mean(axis=1, keepdims=True)),
     ),
-    "You subtract from each vector the mean of its own components. What the vectors share is found "
-    "by averaging across documents, with `axis=0`.",
-    slip("query_centred_on_itself", lambda query, rows, mean: (query - query.mean(), rows - mean)),
-    "You subtract from the query the mean of its own components. It must move just as the "
-    "documents do, by the mean document.",
+    "Each document is moved by the mean of its own components. What they share is found by "
+    "averaging across documents, with `axis=0`, and is taken from the query too.",
+    slip(
+        "query_centred_on_itself",
+        lambda query, rows, mean: (query - query.mean(), rows - mean),
+        lambda query, rows, _: (query - query.mean(), rows),
+    ),
+    "The query is moved by its own mean. Move it, and every document, by the mean document.",
+    slip("standardised", lambda q, rows, mean: [(v - mean) / rows.std(axis=0) for v in (q, rows)]),
+    "Each component is also divided by its spread, which turns the vectors. Only subtract.",
 )
 _AS_GIVEN = Fork(
     np.asarray,
     slip("normalised_before_centring", unit_rows),
-    "You scale to length 1 and then centre, which gives a different mean. Here, centre the vectors "
-    "just as they are given.",
+    "You scale to length 1 and then centre, which gives another mean. Centre the vectors as given.",
 )
 _SCORE = slips.cosines_after(
     "lengths_before_centring",
@@ -222,7 +216,11 @@ CENTRED_COSINES = kinds.Function(
     ),
     why="Whatever is added to every vector is added to their mean too, so subtracting the mean "
     "cancels any shared offset exactly.",
-    model=_centred_cosines,
+    model=lambda *given: slips.UNSORTED(_centred_cosines(*given)),
+    mistakes=explained(
+        slip("centred_the_scores", lambda *x: query_cosines(*x) - query_cosines(*x).mean()),
+        "You take the mean cosine from each cosine. Move the vectors, and then score them.",
+    ),
 )
 
 WHAT_BREAKS_A_RANKING = kinds.Choice(
@@ -261,8 +259,8 @@ _COUNT = Fork(
     lambda s, b: _BEATS(s[:, None], b).sum(axis=1),
     slip(
         "background_not_sorted",
-        lambda s, b: np.searchsorted(b, s),
-        lambda s, b: np.searchsorted(b, s, side="right"),
+        lambda s, b: b.searchsorted(s),
+        lambda s, b: b.searchsorted(s, "right"),
     ),
     "`searchsorted` assumes a sorted array and does not check. Sort the background first.",
     slip("wrong_axis", lambda s, b: _BEATS(s[:, None], b).sum(axis=0) * len(b) / len(s)),
@@ -273,15 +271,20 @@ _COUNT = Fork(
     slip("count_not_reset", lambda s, b: _BEATS(s[:, None], b).sum(axis=1).cumsum()),
     "Your count carries over from one score to the next. Start it at 0 for each.",
     slip("stretched_not_counted", lambda s, b: (s - b.min()) / np.ptp(b) * len(b)),
-    "You place the score between the background's lowest and highest, which ignores all the rest. "
-    "Count how many lie below it.",
+    "The score is placed between the background's two extremes. Count how many lie below it.",
 )
 _OUT_OF = Fork(
     lambda s, b: len(b),
     slip("divided_by_the_scores", lambda s, b: len(s)),
     "You divide by the number of scores. The share is of the background.",
+    slip("total_one_out", lambda s, b: len(b) + 1, lambda s, b: len(b) - 1),
+    "You divide by one more or one less than the size of the background. Use its size as it is.",
 )
 _SHARE = slips.share_of("the number of background scores")
+
+
+def _share_beaten(s: Numbers, b: Numbers) -> Any:
+    return slips.UNSORTED(_SHARE(known("the counts of those below", _COUNT(s, b)), _OUT_OF(s, b)))
 
 
 SHARE_BEATEN = kinds.Function(
@@ -289,7 +292,7 @@ SHARE_BEATEN = kinds.Function(
     examples=(
         arrays([0.8], [0.9, 0.7, 0.75, 0.72]),
         arrays([0.72, 0.95, 0.1], [0.8, 0.7, 0.9, 0.75, 0.85]),
-        arrays([0.5, 0.25], [0.5, 0.25, 0.5, 0.75]),
+        arrays([0.5, 0.25, 0.5], [0.5, 0.25, 0.5, 0.75]),
         arrays([-0.1, 0.3], [0.1, -0.2, 0.0]),
     ),
     random=_scores_and_background,
@@ -299,7 +302,7 @@ SHARE_BEATEN = kinds.Function(
     ),
     why="The share depends only on order, so it means the same on any model's scale. It says how "
     "unusual a score is, and not how likely the passage is to be right.",
-    model=lambda s, b: _SHARE(known("the counts of those below", _COUNT(s, b)), _OUT_OF(s, b)),
+    model=_share_beaten,
 )
 
 WHAT_TWO_SCORES_SHOW = kinds.Choice(
@@ -328,15 +331,22 @@ WHAT_TWO_SCORES_SHOW = kinds.Choice(
 
 _SHIFT = Fork(
     lambda scores: scores - scores.max(),
-    slip(
-        "lowest_score_wins",
-        lambda scores: scores.min() - scores,
-        lambda scores: scores.max() - scores,
-    ),
+    slip("lowest_score_wins", lambda s: s.min() - s, lambda s: s.max() - s),
     "Your largest share goes to the lowest score. The sign of the exponent is reversed.",
     slip("divided_by_the_largest", lambda scores: scores / scores.max()),
     "You divide by the largest score, which changes the gaps. Subtract it.",
     harmless=[np.asarray],
+)
+_TEMPERATURE = Fork(
+    float,
+    slip("temperature_raised", lambda low: max(low, 0.01), lambda low: low + 0.01),
+    "A low temperature is swapped for a higher one, which changes the shares. Use it as given, and "
+    "stop the overflow by subtracting the largest score from them all.",
+)
+_POWER = Fork(
+    np.exp,
+    slip("wrong_base", np.exp2, lambda exponents: 10**exponents),
+    "The weights are powers of 2 or of 10. The base is e, as in `np.exp`.",
 )
 _SHARE_OUT = Fork(
     lambda weights, _: weights / weights.sum(),
@@ -345,16 +355,18 @@ _SHARE_OUT = Fork(
         lambda weights, _: weights,
         lambda weights, _: weights / weights.max(),
         lambda weights, _: weights / len(weights),
+        lambda weights, _: weights / norm(weights),
+        lambda weights, _: weights / (weights.sum() + 0.001),
         lambda weights, scores: weights / scores.sum(),
     ),
-    "Divide the weights by their sum: the shares must add up to 1.",
+    "The shares do not add up to 1. Divide the weights by their own sum, with nothing added to it.",
     slip("running_total", lambda weights, _: weights / weights.cumsum()),
     "You divide each weight by the total so far. Add them all up first.",
 )
 
 
-def _shares(weights: Numbers) -> Any:
-    return weights / weights.sum()
+def _unshifted(exponents: Numbers) -> Any:
+    return np.exp(exponents) / np.exp(exponents).sum()
 
 
 SOFTMAX_SHARES = kinds.Function(
@@ -386,26 +398,25 @@ SOFTMAX_SHARES = kinds.Function(
     ),
     why="Only the gaps between scores reach a softmax. That makes the shift safe, and it is also "
     "why the shares cannot tell a good list from a bad one.",
-    model=lambda scores, temperature: _SHARE_OUT(
-        np.exp(slips.TEMPER(_SHIFT(scores), temperature)), scores
-    ),
+    model=lambda s, t: _SHARE_OUT(_POWER(slips.TEMPER(_SHIFT(s), _TEMPERATURE(t))), s),
     called={"temperature_ignored": "temperature_cancels"},
     mistakes=explained(
         slip(
             "exponents_clipped",
-            lambda s, temperature: _shares(np.exp(np.clip(s / temperature, -500, 500))),
+            lambda s, t: _unshifted(np.clip(s / t, -500, 500)),
+            lambda s, t: _unshifted(np.minimum(s / t, 700)),
         ),
         "Clipping stops the overflow, but makes different scores equal. Subtract one number from "
         "them all instead, which keeps their gaps.",
         slip(
             "exponential_overflows",
-            lambda s, temperature: _shares(np.exp(s / temperature)),
+            lambda s, t: _unshifted(s / t),
             looks_like=lambda case, actual, _: (
                 case[1] < 0.01 and (raised(actual, "OverflowError") or undefined(actual))
             ),
         ),
-        "A score divided by so low a temperature has an exponential that no float can hold. Shift "
-        "the scores so that the largest is 0, and only then divide.",
+        "At so low a temperature your exponentials grow too large for a float, or all shrink to 0. "
+        "Subtract the largest score from every score, and only then divide.",
     ),
 )
 

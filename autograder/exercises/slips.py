@@ -23,8 +23,7 @@ PRODUCTS = Fork(
     "You pair every component with every other, as multiplying the two sums does. Only components "
     "in the same position are multiplied.",
     slip("lost_a_minus_sign", lambda a, b: abs(a * b)),
-    "A negative product goes in as a positive one. Components of unlike sign disagree, and must "
-    "lower the score.",
+    "A negative product goes in as positive. Unlike signs disagree, and must lower the score.",
 )
 _SKIPPED = (
     "The first or last component is left out. A formula counts from 1 to n, but Python's indices "
@@ -77,12 +76,11 @@ ROOT = Fork(
 LENGTH = Fork(
     lambda v: ROOT(known("a sum of squares", ADD_SQUARES(SQUARES(v)))),
     slip("dimension_for_length", len),
-    "You count the components, as `len` does, which gives the dimension. The length of the arrow "
-    "depends on what they are.",
+    "The count of components, as from `len`, is the dimension. A length depends on their sizes.",
     slip("walked_along_the_axes", lambda v: abs(v).sum()),
     "The components' sizes are added, which is the walk along the edges of the box. The arrow cuts "
     "across it: add the squares first, then take one root.",
-    slip("added_before_squaring", lambda v: abs(v.sum()), np.sum),
+    slip("added_before_squaring", lambda v: ROOT(v.sum() ** 2), np.sum),
     "The components are added as they are, so opposite signs cancel. Square each before you add.",
 )
 ROW_LENGTHS = Fork(
@@ -102,14 +100,10 @@ DIVIDE_LENGTHS_OUT = Fork(
     slip("missing_brackets", lambda dot, x, y: dot / x * y, lambda dot, x, y: dot / y * x),
     "One length divides and the other multiplies, as in `x / y * z`, which means `(x / y) * z`. "
     "Divide by both: a denominator needs brackets round it.",
-    slip(
-        "added_the_lengths", lambda dot, x, y: dot / (x + y), lambda dot, x, y: dot / np.hypot(x, y)
-    ),
-    "You add the lengths, or their squares. Each vector is divided by its own length, so the "
-    "denominator is their product.",
+    slip("added_the_lengths", lambda d, x, y: d / (x + y), lambda d, x, y: d / np.hypot(x, y)),
+    "The two lengths, or their squares, are added. The denominator is their product.",
     slip("one_length_only", lambda dot, x, y: dot / x, lambda dot, x, y: dot / y),
-    "Only one length is divided out, so stretching the other vector still moves the score. Divide "
-    "by both.",
+    "Only one length is divided out, so stretching the other vector moves the score. Use both.",
     slip("multiplied_by_the_lengths", lambda dot, x, y: dot * x * y),
     "The lengths end up multiplying the score. Divide them out.",
     taught=(4, "Divide the lengths out"),
@@ -124,12 +118,7 @@ SIMILARITY = Fork(
 )
 SIGN = Fork(
     np.asarray,
-    slip(
-        "lost_the_sign",
-        np.abs,
-        lambda score: np.maximum(score, 0),
-        lambda score: np.clip(score, 0, 1),
-    ),
+    slip("lost_the_sign", np.abs, lambda x: np.maximum(x, 0), lambda x: np.clip(x, 0, 1)),
     "Your score is never negative. Vectors more than 90° apart must score below 0.",
 )
 BOTH_LENGTHS = Fork(
@@ -195,6 +184,11 @@ ROW_FOR_EACH_QUERY = Fork(
     slip("one_flat_list", np.ravel),
     "Every score is in one flat list. Give each query a row of its own.",
 )
+UNSORTED = Fork(
+    np.asarray,
+    slip("results_sorted", np.sort, lambda results: np.sort(results)[::-1]),
+    "The results come back sorted. Each must stay in the place of the item that it belongs to.",
+)
 TEMPER = Fork(
     np.divide,
     slip("temperature_ignored", lambda scores, _: scores),
@@ -208,11 +202,10 @@ TEMPER = Fork(
 
 RANK = Fork(
     lambda index: index + 1,
-    slip("ranks_from_zero", int),
-    "Each rank is one too low, as if counted from 0 like an index. The best document has rank 1.",
+    slip("ranks_from_zero", int, lambda index: max(index, 1)),
+    "Ranks come out one too low, as if counted from 0 like indices. The best has rank 1.",
     slip("one_added_twice", lambda index: index + 2),
-    "Each rank is one too high, as when 1 is added to a count from 1. The best document has rank "
-    "1.",
+    "Each rank is one too high, as when 1 is added to a count from 1. The best has rank 1.",
 )
 
 
@@ -220,11 +213,7 @@ def cut_off(limit: str, one_out: str, *others: Entry) -> Fork:
     """A list's start, as long as the parameter `limit` says. `one_out` names the shared slip."""
     return Fork(
         lambda items, count: items[:count],
-        slip(
-            one_out,
-            lambda items, count: items[: count + 1],
-            lambda items, count: items[: count - 1],
-        ),
+        slip(one_out, lambda items, n: items[: n + 1], lambda items, n: items[: n - 1]),
         f"The cut comes one place late or early. Keep exactly `{limit}`, as `[:{limit}]` does.",
         *others,
     )
@@ -320,10 +309,9 @@ INDICES = Fork(
 )
 
 
-def best(scores: Any, k: int) -> Any:
+def best(scores: Any, k: int, rank: Fork = ORDER) -> Any:
     """The indices of the k highest scores, best first."""
-    order = known("the order from best to worst", ORDER(scores))
-    return INDICES(FIRST_K(order, k), scores)
+    return INDICES(FIRST_K(known("the order from best to worst", rank(scores)), k), scores)
 
 
 # Mistakes that show on an edge case, and are known by their symptom whatever else is wrong
@@ -348,10 +336,9 @@ def unchecked_dimensions(right: Answer) -> Mistake:
     def got_through(pair: Any, actual: Any, _: Any) -> bool:
         # A 0, −1 or NaN that no arithmetic gives is a guard that returns where it should raise.
         flags = [-1] if cut(*pair) < 1e-3 else [-1, 0]
-        worked_out = raised(actual, "IndexError") or not (
-            undefined(actual) or np.isin(actual, flags).all()
+        return len(pair[0]) != len(pair[1]) and (
+            raised(actual, "IndexError") or not (undefined(actual) or np.isin(actual, flags).all())
         )
-        return len(pair[0]) != len(pair[1]) and worked_out
 
     return Mistake(
         "dimensions_not_checked",

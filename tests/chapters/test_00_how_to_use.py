@@ -40,7 +40,7 @@ def test_the_walk_through_goes_as_the_text_says():
         return a
 
     result = find("gaps_from_average").grade(in_place)
-    assert (result.status, result.mistake) == ("partial", "changed_its_input")
+    assert result.status == "partial" and "changed_its_input" in result.mistakes
 
 
 def test_every_verdict_is_listed_as_the_checker_shows_it():

@@ -1,6 +1,7 @@
 """Chapter 2: wrong answers written without sight of the records, and equivalent mutants."""
 
 import math
+from functools import reduce
 
 import numpy as np
 import sympy as sp
@@ -39,6 +40,18 @@ WRONG = [
     ("length_by_hand", 39, "no_square_root"),
     ("turn_both_steps", [ONE_TURNED, ONE_TURNED.expand(), PLAIN], "turned_one_vector"),
     ("turn_both_steps", [TURNED, TURNED.expand() - 2 * s**2 * a2 * b2, PLAIN], "minus_times_minus"),
+    ("can_be_compared", lambda a, b: len(a) == len(b), "zero_vector_gets_through"),
+    (
+        "can_be_compared",
+        refusing(lambda v: not all(np.isfinite(v)) or not any(v > 0)),
+        "signs_tested",
+    ),
+    (
+        "magnitude",
+        lambda a: reduce(lambda total, x: (total + x * x) ** 0.5, a, 0),
+        "root_at_every_step",
+    ),
+    ("sigma_by_hand", 3, "no_factor_and_no_last_term"),
 ]
 
 EQUIVALENT = {}

@@ -46,6 +46,10 @@ WRONG = [
     ),
     ("shadow_by_hand", [sp.Rational(8, 3) * x for x in (1, 2, 2)], "length_not_squared"),
     ("shadow_by_hand", [sp.Rational(8, 9) * x for x in (4, -1, 3)], "scaled_the_wrong_vector"),
+    ("dot_product", lambda a, b: a @ b if len(a) == len(b) else -1, "no_error_raised"),
+    ("dot_from_the_rules", 7, "lost_a_sign_and_a_factor"),
+    ("shadow_by_hand", [sp.Rational(12, 9) * x for x in (1, 2, 2)], "lost_a_minus_sign"),
+    ("without_shadow", lambda a, b: b - (a @ b) / (b @ b) * b, "taken_from_the_wrong_vector"),
 ]
 
 EQUIVALENT = {}

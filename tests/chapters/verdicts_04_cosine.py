@@ -63,10 +63,21 @@ WRONG = [
     ("within_angle", lambda c, d: c > np.cos(np.radians(d)), "boundary_left_out"),
     ("within_angle", lambda c, d: np.arccos(c) <= d, "degrees_for_radians"),
     ("within_angle", lambda c, d: c >= np.cos(np.degrees(d)), "converted_the_wrong_way"),
+    ("within_angle", lambda c, d: np.arccos(c) <= np.degrees(d), "converted_the_wrong_way"),
     ("cosine_by_hand", 11 / (3 * sp.sqrt(18)), "lost_a_minus_sign"),
     ("cosine_by_hand", 9 / (3 + sp.sqrt(18)), "added_the_lengths"),
     ("cauchy_schwarz_steps", [GAP, a1**2 * b2**2 + a2**2 * b1**2, PLUS], "squared_term_by_term"),
     ("cauchy_schwarz_steps", [GAP, GAP.expand(), PLUS], "squared_a_sum"),
+    (
+        "cosine_similarity",
+        lambda a, b: cosine(a, b, lambda a, b: a @ b == 0),
+        "refuses_a_right_angle",
+    ),
+    ("cosine_similarity", lambda a, b: cosine(a, b) / norm(b), "one_root_missing"),
+    ("within_angle", lambda c, d: np.degrees(np.arccos(c)) <= d / 2, "wrong_conversion"),
+    ("within_angle", lambda c, d: np.degrees(np.arccos(c)).round() <= d, "rounded"),
+    ("within_angle", lambda c, d: np.arccos(c) >= d, "degrees_for_radians"),
+    ("within_angle", lambda c, d: c >= np.cos(d * 3.14 / 180), "wrong_conversion"),
 ]
 
 RAISES_ANYWAY = "`a @ b` raises ValueError for differing dimensions too"

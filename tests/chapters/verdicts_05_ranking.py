@@ -17,6 +17,11 @@ def looked_up(scores, k):
     return [list(scores).index(x) for x in sorted(scores, reverse=True)[:k]]
 
 
+def from_a_dict(scores, k):
+    places = {score: index for index, score in enumerate(scores)}
+    return [places[score] for score in sorted(places, reverse=True)[:k]]
+
+
 def searching(score, cut=lambda order, k: order[::-1][:k]):
     return lambda q, d, k: cut(np.argsort(score(q, d)), k)
 
@@ -50,6 +55,14 @@ WRONG = [
     ("distance_by_hand", sp.sqrt(17), "lost_a_minus_sign"),
     ("distance_gap_steps", [TO_A + q_dot_a, ..., ...], "cross_term_once"),
     ("distance_gap_steps", [TO_A, NO_BRACKETS, 0], "minus_not_distributed"),
+    ("top_k", from_a_dict, "tied_scores_merged"),
+    ("search_by_cosine", searching(lambda q, d: cosines(q, d).round(2)), None),
+    (
+        "search_by_cosine",
+        lambda q, d, k: d[np.argsort(-cosines(q, d))[:k]],
+        "documents_for_indices",
+    ),
+    ("search_by_cosine", searching(lambda q, d: q @ d), "query_times_columns"),
 ]
 
 EQUIVALENT = {}

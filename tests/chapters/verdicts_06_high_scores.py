@@ -52,6 +52,11 @@ WRONG = [
     ("spread_by_chance", [0.05, 0.0125], "multiplied_by_the_deviation"),
     ("right_angle_closes_steps", [DOT, sp.sqrt(DOT + 1), 1], "one_length_only"),
     ("right_angle_closes_steps", [DOT, DOT + 1, DOT / (DOT + 1)], "cosine_not_its_gap"),
+    ("centred_cosines", lambda q, d: cosines(q, (d.T - d.mean(1)).T), "each_vector_its_own_mean"),
+    ("share_beaten", lambda s, b: list({x: np.mean(b < x) for x in s}.values()), "wrong_shape"),
+    ("softmax_shares", shares(lambda s, x: np.exp(s / max(x, 0.01))), "temperature_raised"),
+    ("centred_cosines", lambda q, d: cosines(q - q.mean(), d), "query_centred_on_itself"),
+    ("centred_cosines", lambda q, d: cosines(q, d) - cosines(q, d).mean(), "centred_the_scores"),
 ]
 
 EQUIVALENT = {}
