@@ -1,5 +1,7 @@
 """Chapter 11: retrieve, then re-rank."""
 
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,9 +12,28 @@ from autograder.exercises.cases import arrays, best_first
 from autograder.exercises.slips import raised
 from autograder.judge import kinds
 from autograder.judge.compare import Numbers
-from autograder.judge.kinds import Fork, Rng, Step, explained, known, slip
+from autograder.judge.kinds import Fork, Mistake, Rng, Step, explained, known, slip
 from autograder.judge.kinds.symbolic import free
 from solutions.ch11_reranking import K, f, fuse_rankings, mmr_select, retrieve_then_rerank
+
+
+def _step(right: Any, mistakes: tuple[Mistake, ...], **ways: Any) -> Fork:
+    """A fork at which whole mistakes are made, in their own words, so that two can combine."""
+    return Fork(right, *(replace(x, wrong=ways[x.name]) for x in mistakes if x.name in ways))
+
+
+_MISCOUNTS = explained(
+    slip("first_stage_is_free", lambda budget, first, pair: budget // pair),
+    "You gave the whole budget to the re-ranker. The first stage spends some of it.",
+    slip("rounded_up", lambda budget, first, pair: (budget - first) // pair + 1),
+    "You count one document more than there is time for. Round down.",
+    slip("part_of_a_document", lambda budget, first, pair: sp.Rational(budget - first, pair)),
+    "A shortlist holds a whole number of documents.",
+    slip("first_stage_per_document", lambda budget, first, pair: budget // (first + pair)),
+    "The first stage runs once a query, and not once for each document on the shortlist.",
+)
+_SPENT = _step(float, _MISCOUNTS, first_stage_is_free=0)
+_WHOLE = _step(np.floor, _MISCOUNTS, rounded_up=np.ceil, part_of_a_document=float)
 
 SHORTLIST_FOR_BUDGET = kinds.Exact(
     points=1,
@@ -33,16 +54,8 @@ SHORTLIST_FOR_BUDGET = kinds.Exact(
         "The first stage is paid once. Share out what is left, in whole documents.",
     ),
     why="The re-ranker's cost follows the shortlist's size, and not the collection's.",
-    mistakes=explained(
-        slip("first_stage_is_free", lambda budget, first, pair: budget // pair),
-        "You gave the whole budget to the re-ranker. The first stage spends some of it.",
-        slip("rounded_up", lambda budget, first, pair: (budget - first) // pair + 1),
-        "Work out the total time for that shortlist: it is just over the limit.",
-        slip("part_of_a_document", lambda budget, first, pair: sp.Rational(budget - first, pair)),
-        "A shortlist holds a whole number of documents.",
-        slip("first_stage_per_document", lambda budget, first, pair: budget // (first + pair)),
-        "The first stage runs once a query, and not once for each document on the shortlist.",
-    ),
+    model=lambda budget, first, pair: _WHOLE((budget - _SPENT(first)) / pair),
+    mistakes=_MISCOUNTS,
 )
 
 
@@ -60,6 +73,16 @@ def _tie_in_wrong_order(case: tuple[Any, ...], actual: Any, expected: Any) -> bo
     )
 
 
+_STAGES = Fork(
+    lambda first, second: (first, second),
+    slip("stages_swapped", lambda first, second: (second, first)),
+    "You cut by `second` and order by `first`. The cheap score makes the cut.",
+    slip("first_stage_skipped", lambda _, second: (second, second)),
+    "You cut by `second`, over the whole collection, which is the cost that a shortlist exists to "
+    "avoid. Cut by `first` before you read `second`.",
+    slip("scores_added", lambda x, y: (x, x + y), lambda x, y: (x + y, x + y)),
+    "You add the two stages' scores. Cut by `first` alone, and order by `second` alone.",
+)
 _CUT = slips.cut_off(
     "m",
     "wrong_count",
@@ -67,59 +90,53 @@ _CUT = slips.cut_off(
     "You keep every document. Only the top m by `first` go on to the re-ranker.",
 )
 _SHORTLIST = Fork(
-    lambda first, _, m: _CUT(best_first(first), m),
-    slip("first_stage_skipped", lambda _, second, m: best_first(second)[:m]),
-    "You take the best by `second` from the whole collection, which is the cost that a shortlist "
-    "exists to avoid. Cut by `first` before you read `second`.",
-    slip("shortlist_ascending", lambda first, _, m: best_first(-first)[:m]),
-    "`argsort` puts the lowest first, so your shortlist holds the m worst documents.",
-    slip("shortlist_not_sorted", lambda first, _, m: np.arange(len(first))[:m]),
+    lambda first, m: _CUT(best_first(first), m),
+    slip("shortlist_ascending", lambda first, m: _CUT(best_first(-first), m)),
+    "Your shortlist holds the worst documents. A sort puts the lowest first, so negate the scores.",
+    slip("shortlist_not_sorted", lambda first, m: np.arange(len(first))[:m]),
     "You keep the first m documents as they came. Keep the best m by `first`.",
     slip(
         "cut_at_a_score",
-        lambda first, _, m: np.flatnonzero(first >= np.sort(first)[-m:][0]),
-        lambda first, _, m: best_first(first)[: sum(first >= np.sort(first)[-m:][0])],
+        lambda first, m: np.flatnonzero(first >= np.sort(first)[-m:][0]),
+        lambda first, m: best_first(first)[: sum(first >= np.sort(first)[-m:][0])],
     ),
     "You keep every document that reaches the mth score, so a tie lets in more than m. Sort the "
     "indices and take the first m.",
-    harmless=[lambda first, _, m: best_first(first)[:m][::-1]],
+    harmless=[lambda first, m: best_first(first)[:m][::-1]],
 )
-_RERANKED_BY = Fork(
-    lambda first, second: second,
-    slip("scores_added", np.add),
-    "You add the two stages' scores. Order the shortlist by `second` alone.",
-)
-_RERANK = Fork(
-    lambda shortlist, second: best_first(second[shortlist]),
-    slip("not_reranked", lambda shortlist, _: np.arange(len(shortlist))),
-    "You leave the shortlist in the first stage's order. Sort it again by `second`.",
-    slip("reranked_ascending", lambda shortlist, second: best_first(-second[shortlist])),
-    "The shortlist's worst document comes first. Sort from high to low.",
-    slip(
-        "second_tie_by_index", lambda shortlist, second: np.lexsort((shortlist, -second[shortlist]))
-    ),
-    "You give a tie in `second` to the lower index. It should go to the document that the first "
-    "stage ranked higher: a stable sort of the shortlist does that.",
-    slip(
-        "second_scores_misaligned", lambda shortlist, second: best_first(second[: len(shortlist)])
-    ),
+_LOOK_UP = Fork(
+    np.take,
+    slip("second_scores_misaligned", lambda second, shortlist: second[: len(shortlist)]),
     "You read the first m entries of `second`, which are not the shortlist's. Index it with the "
     "shortlist.",
 )
+_RERANK = Fork(
+    lambda scores, _: best_first(scores),
+    slip("not_reranked", lambda scores, _: np.arange(len(scores)), lambda _, ids: np.argsort(ids)),
+    "`second` has no effect on your order. Sort the shortlist again by it.",
+    slip("reranked_ascending", lambda scores, _: best_first(-scores)),
+    "The shortlist's worst document comes first. Sort from high to low.",
+    slip("second_tie_by_index", lambda scores, shortlist: np.lexsort((shortlist, -scores))),
+    "You give a tie in `second` to the lower index. It should go to the document that the first "
+    "stage ranked higher: a stable sort of the shortlist does that.",
+)
 _DOCUMENTS = Fork(
-    lambda places, shortlist, _: shortlist[places],
+    lambda places, shortlist, *_: shortlist[places],
     slip("places_not_documents", lambda places, *_: places),
     "You return places within the shortlist. Look each one up in the shortlist to get the "
     "document's own index.",
-    slip("scores_not_indices", lambda places, shortlist, second: second[shortlist[places]]),
-    "You return the second scores. Return the indices of the documents that earned them.",
+    slip("scores_not_indices", lambda places, _, scores, rest: scores[places]),
+    "You return scores. Return the indices of the documents that earned them.",
+    slip("rest_appended", lambda places, shortlist, _, rest: [*shortlist[places], *rest]),
+    "The documents that missed the cut follow your shortlist. Return the shortlist alone.",
 )
 
 
 def _reranked(first: Numbers, second: Numbers, m: int) -> Any:
-    shortlist = known("the shortlist", _SHORTLIST(first, second, m))
-    known("the shortlist's second scores", second[shortlist])
-    return _DOCUMENTS(_RERANK(shortlist, _RERANKED_BY(first, second)), shortlist, second)
+    first, second = _STAGES(first, second)
+    shortlist = known("the shortlist", _SHORTLIST(first, m))
+    scores = known("the shortlist's second scores", _LOOK_UP(second, shortlist))
+    return _DOCUMENTS(_RERANK(scores, shortlist), shortlist, scores, best_first(first)[m:])
 
 
 RETRIEVE_THEN_RERANK = kinds.Function(
@@ -147,19 +164,15 @@ RETRIEVE_THEN_RERANK = kinds.Function(
     "the shortlist has its second score read, which is the whole saving.",
     model=_reranked,
     mistakes=explained(
-        slip("stages_swapped", lambda first, second, m: retrieve_then_rerank(second, first, m)),
-        "You cut by `second` and order by `first`. The cheap score makes the cut.",
         slip("both_ascending", lambda first, second, m: retrieve_then_rerank(-first, -second, m)),
-        "`argsort` puts the lowest first, and higher is better in both stages.",
+        "You put the lowest first in both stages, as a sort does by default. Higher is better.",
         slip(
             "ties_reordered",
-            lambda first, second, m: (
-                len(first) - 1 - retrieve_then_rerank(first[::-1], second[::-1], m)
-            ),
+            lambda x, y, m: len(x) - 1 - retrieve_then_rerank(x[::-1], y[::-1], m),
             looks_like=_tie_in_wrong_order,
         ),
-        "A tie must keep the order that it had before the sort. Reversing an ascending sort "
-        'reverses ties too, and NumPy keeps them only with `kind="stable"`.',
+        "Your ties do not keep the order that they had before the sort. Reversing an ascending "
+        'sort upsets them, for one, and NumPy keeps them only with `kind="stable"`.',
     ),
 )
 
@@ -178,6 +191,22 @@ def _relevant_ranks(rng: Rng) -> tuple[list[int], int]:
     return sorted([m, *others.tolist()]), m
 
 
+_MISJUDGED = explained(
+    slip("no_ceiling", lambda ranks, m: _ceilings(len(ranks), len(ranks), 10)),
+    "You let the re-ranker find every relevant document. It sees only the shortlist.",
+    slip("before_reranking", lambda ranks, m: _ceilings(_within(ranks, 10), len(ranks), 10)),
+    "You count only what is in the top 10 already. A re-ranker can lift all of the shortlist.",
+    slip("precision_of_the_shortlist", lambda r, m: _ceilings(_within(r, m), len(r), m)),
+    "Precision@10 is a share of 10 places, not of the shortlist.",
+    slip("recall_within_the_shortlist", lambda r, m: _ceilings(_within(r, m), _within(r, m), 10)),
+    "Recall divides by all the relevant documents, including those that the first stage missed. "
+    "Leaving them out hides the very loss that you are measuring.",
+    slip("last_place_left_out", lambda ranks, m: _ceilings(_within(ranks, m - 1), len(ranks), 10)),
+    "Ranks count from 1, so the top m includes rank m.",
+)
+_REACH = _step(int, _MISJUDGED, before_reranking=10, last_place_left_out=lambda m: m - 1)
+_PLACES = _step(10, _MISJUDGED, precision_of_the_shortlist=int)
+
 CEILING_BY_HAND = kinds.Exact(
     points=1,
     tolerance=1e-9,
@@ -195,28 +224,8 @@ CEILING_BY_HAND = kinds.Exact(
         "relevant, and precision by the number of places.",
     ),
     why="A perfect re-ranker lifts every relevant document that it is given, and no other.",
-    mistakes=explained(
-        slip("no_ceiling", lambda ranks, m: _ceilings(len(ranks), len(ranks), 10)),
-        "You let the re-ranker find every relevant document. It sees only the shortlist.",
-        slip("before_reranking", lambda ranks, m: _ceilings(_within(ranks, 10), len(ranks), 10)),
-        "You count only what is in the top 10 already. A re-ranker can lift any document on the "
-        "shortlist.",
-        slip(
-            "precision_of_the_shortlist",
-            lambda ranks, m: _ceilings(_within(ranks, m), len(ranks), m),
-        ),
-        "Precision@10 is a share of 10 places, not of the shortlist.",
-        slip(
-            "recall_within_the_shortlist",
-            lambda ranks, m: _ceilings(_within(ranks, m), _within(ranks, m), 10),
-        ),
-        "Recall divides by all the relevant documents, including those that the first stage "
-        "missed. Leaving them out hides the very loss that you are measuring.",
-        slip(
-            "last_place_left_out", lambda ranks, m: _ceilings(_within(ranks, m - 1), len(ranks), 10)
-        ),
-        "Ranks count from 1, so the top m includes rank m.",
-    ),
+    model=lambda ranks, m: _within(ranks, _REACH(m)) / np.array([len(ranks), _PLACES(m)]),
+    mistakes=_MISJUDGED,
 )
 
 
@@ -319,34 +328,37 @@ def _vote(c: int, rank: int) -> Any:
     return sp.Rational(1, c + rank)
 
 
-_VOTE = Fork(
-    lambda c, index: 1 / (c + slips.RANK(index)),
-    slip("constant_left_out", lambda _, index: 1 / slips.RANK(index)),
+_CONSTANT = Fork(
+    int,
+    slip("constant_left_out", 0),
     "You use plain reciprocal ranks. Add c to each rank first.",
-    slip("constant_ignored", lambda _, index: 1 / (60 + slips.RANK(index))),
+    slip("constant_ignored", 60),
     "You use 60 whatever `c` is given.",
-    slip(
-        "missing_brackets",
-        lambda c, index: 1 / c + slips.RANK(index),
-        lambda c, index: 1 / (c + index) + 1,
-    ),
+)
+_VOTE = Fork(
+    lambda c, rank: 1 / (c + rank),
+    slip("missing_brackets", lambda c, rank: 1 / c + rank, lambda c, rank: 1 / (c + rank - 1) + 1),
     "Division comes before addition, so the whole of c + rank needs brackets round it, with any 1 "
     "that you add to the rank.",
 )
 _COMBINE = Fork(
-    sum,
-    slip("last_vote_overwrites", lambda votes: votes[-1]),
-    "Each vote replaces the one before. Add them up.",
-    slip("first_vote_only", lambda votes: votes[0]),
+    lambda c, ranks: sum(_VOTE(c, rank) for rank in ranks),
+    slip("last_vote_overwrites", lambda c, ranks: _VOTE(c, ranks[-1])),
+    "Only a document's last vote counts. Add them up.",
+    slip("first_vote_only", lambda c, ranks: _VOTE(c, ranks[0])),
     "Only a document's first vote counts. Add them up.",
-    slip("best_vote_only", max),
+    slip("best_vote_only", lambda c, ranks: max(_VOTE(c, rank) for rank in ranks)),
     "You keep each document's best vote, so agreement earns nothing. Add them up.",
-    slip("votes_averaged", np.mean),
+    slip("votes_averaged", lambda c, ranks: sum(_VOTE(c, r) for r in ranks) / len(ranks)),
     "You average the votes. A document's score is their sum.",
-    slip("first_vote_lost", lambda votes: sum(votes[1:])),
-    "A document's first vote is lost: it only starts the entry. Add that one too.",
+    slip("first_vote_lost", lambda c, ranks: sum(_VOTE(c, rank) for rank in ranks[1:])),
+    "A document's first vote is lost. It counts like any other.",
+    slip("ranks_added", lambda c, r: _VOTE(c, sum(r)), lambda c, r: _VOTE(c * len(r), sum(r))),
+    "You add the ranks and take one reciprocal. Take each reciprocal, and then add.",
+    slip("vote_of_the_mean_rank", lambda c, ranks: _VOTE(c, sum(ranks) / len(ranks))),
+    "That is one vote, for the average rank. Adding two fractions' tops and bottoms gives it too. "
+    "Add the votes themselves, over a common denominator.",
 )
-
 
 FUSION_BY_HAND = kinds.Exact(
     points=1,
@@ -369,9 +381,9 @@ FUSION_BY_HAND = kinds.Exact(
     ),
     why="With a small c, one first place can outweigh two middling ones. With c = 60 the steady "
     "document would win.",
-    called={"one_added_twice": "ranks_from_two"},
+    called={"one_added_twice": "ranks_from_two", "ranks_added": "ranks_added_first"},
     model=lambda c, *ranks: [
-        _COMBINE([_VOTE(c, r - 1) for r in two]) for two in (ranks[:2], ranks[2:])
+        _COMBINE(_CONSTANT(c), [slips.RANK(r - 1) for r in two]) for two in (ranks[:2], ranks[2:])
     ],
     mistakes=explained(
         slip("ranks_added_first", lambda c, a1, a2, b1, b2: [_vote(c, a1 + a2), _vote(c, b1 + b2)]),
@@ -388,50 +400,41 @@ def _some_rankings(rng: Rng) -> tuple[Rankings, int]:
 
 
 _ABSENT = Fork(
-    lambda c, ranking: [],
-    slip(
-        "absent_document_gets_a_vote",
-        lambda c, ranking: [_VOTE(c, len(ranking))],
-        lambda c, ranking: [1 / (c + len(ranking))],
-    ),
+    (),
+    slip("absent_document_gets_a_vote", lambda count: [slips.RANK(count)], lambda count: [count]),
     "You treat a document that a ranking lacks as if it came last. It gets no vote there.",
 )
 _LISTS = Fork(
     list,
     slip("one_ranking_only", lambda rankings: rankings[:1], lambda rankings: rankings[-1:]),
-    "Only one of the rankings counts. Make the dictionary before the loop, and return it after.",
+    "Only one of the rankings counts. One dictionary must gather the votes of them all.",
     slip(
         "one_long_ranking",
         lambda rankings: [[""] * sum(map(len, rankings[:n])) + r for n, r in enumerate(rankings)],
     ),
     "Your rank carries on from one ranking into the next. Each starts again at 1.",
-)
-_VOTES = Fork(
-    lambda votes, c: _COMBINE(votes),
-    slip(
-        "ranks_added",
-        lambda votes, c: 1 / (c + sum(1 / vote - c for vote in votes)),
-        lambda votes, c: 1 / sum(1 / vote for vote in votes),
-    ),
-    "You add a document's ranks and take one reciprocal. Each ranking gives a vote of its own, and "
-    "it is the votes that are added.",
+    slip("ranks_from_the_bottom", lambda rankings: [ranking[::-1] for ranking in rankings]),
+    "You count ranks from the end of each list. The best comes first, and has rank 1.",
+    slip("rankings_cut_short", lambda every: [r[: min(map(len, every))] for r in every]),
+    "You treat the rankings as equally long, as `zip` does. Read each one to its own end.",
 )
 _SCORED = Fork(
     list,
     slip("first_ranking_decides", lambda rankings: rankings[:1]),
     "Only the documents of the first ranking get a score. Every document in any of them needs one.",
 )
+_VOTERS = Fork(
+    1, slip("votes_averaged", len), "You divide by the number of rankings. Keep the plain sum."
+)
 
 
 def _fused(rankings: Rankings, c: int) -> Any:
     rankings = _LISTS(rankings)
-    return {
-        d: _VOTES(
-            [v for r in rankings for v in ([_VOTE(c, r.index(d))] if d in r else _ABSENT(c, r))], c
-        )
-        for ranking in _SCORED(rankings)
-        for d in filter(None, ranking)
-    }
+    c, voters, scores = _CONSTANT(c), _VOTERS(rankings), {}
+    for d in dict.fromkeys(d for ranking in _SCORED(rankings) for d in ranking if d):
+        each = ([slips.RANK(r.index(d))] if d in r else _ABSENT(len(r)) for r in rankings)
+        scores[d] = _COMBINE(c, [rank for ranks in each for rank in ranks]) / voters
+    return scores
 
 
 FUSE_RANKINGS = kinds.Function(
@@ -458,11 +461,9 @@ FUSE_RANKINGS = kinds.Function(
         slip(
             "ranking_not_scores",
             lambda rankings, c: sorted(s := fuse_rankings(rankings, c), key=lambda d: -s[d]),
-            looks_like=lambda _, actual, expected: (
-                isinstance(actual, list) and sorted(actual) == sorted(expected)
-            ),
+            looks_like=lambda _, ids, right: isinstance(ids, list) and sorted(ids) == sorted(right),
         ),
-        "This is the fused order. Return the dictionary of scores.",
+        "You return the documents alone. Return the dictionary of scores.",
     ),
 )
 
@@ -489,14 +490,12 @@ def _alike(*above: float) -> Numbers:
 _THREE, _FOUR = arrays([0.8, 0.9, 0.6], [0.9, 0.8, 0.5, 0.45])
 
 _PENALTY = Fork(
-    lambda alike: alike.max(axis=1),
+    lambda s: s.max(axis=1),
     slip("no_penalty", 0),
-    "No penalty changes your picks. Subtract each document's likeness to those picked so far.",
+    "You pick by score alone. Subtract each document's likeness to those picked so far.",
     slip(
         "not_the_nearest_pick",
-        lambda s: s.mean(axis=1),
-        lambda s: s.sum(axis=1),
-        lambda s: s.min(axis=1),
+        *(partial(measure, axis=1) for measure in (np.mean, np.sum, np.min)),
         lambda s: s[:, -1],
         lambda s: s[:, 0],
     ),
@@ -508,22 +507,18 @@ _PENALTY = Fork(
     slip("lost_the_sign", lambda s: abs(s).max(axis=1)),
     "You take the size of each similarity. A negative one means unlike, and is no repeat.",
 )
-_VALUE = Fork(
-    lambda weight, score, penalty: weight * score - (1 - weight) * penalty,
-    slip("weight_reversed", lambda w, score, penalty: (1 - w) * score - w * penalty),
+_WEIGHTS = Fork(  # of the score, and of the penalty
+    lambda w: (w, 1 - w),
+    slip("weight_reversed", lambda w: (1 - w, w)),
     "The weight belongs on the score, and 1 − weight on the penalty. Some libraries do define it "
     "the other way round.",
-    slip("score_not_weighted", lambda w, score, penalty: score - (1 - w) * penalty),
-    "You weight the penalty and not the score. Multiply the score by `weight`.",
-    slip(
-        "penalty_misweighted",
-        lambda w, score, penalty: w * score - penalty,
-        lambda w, score, penalty: score - w * penalty,
-        lambda w, score, penalty: w * score - 1 - w * penalty,
-    ),
-    "The penalty's weight is 1 − weight, in brackets.",
-    slip("penalty_added", lambda w, score, penalty: w * score + (1 - w) * penalty),
-    "You add the likeness, which rewards repeats. Subtract it.",
+    slip("score_not_weighted", lambda w: (1, 1 - w)),
+    "Your picks follow score − (1 − weight) × likeness. `weight` must multiply the score alone.",
+    slip("penalty_misweighted", lambda w: (w, 1), lambda w: (1, w), lambda w: (w, w)),
+    "Score and penalty are out of balance. The score is multiplied by `weight`, and the penalty by "
+    "`(1 - weight)`, in brackets.",
+    slip("penalty_added", lambda w: (w, w - 1)),
+    "Likeness to a pick raises a document's value, which rewards repeats. It must lower it.",
 )
 _FIRST_PICK = Fork(
     lambda scores, _: scores.argmax(),
@@ -534,36 +529,37 @@ _FIRST_PICK = Fork(
     "always the highest score.",
 )
 _RULED_OUT = Fork(
-    list,
-    slip("picked_twice", lambda _: []),
-    "A document is picked again. Its likeness of 1 to itself is not always enough to stop that: "
-    "rule it out.",
+    -np.inf,
+    slip("picked_twice", np.asarray, 0),
+    "A document is picked again. Neither its likeness of 1 to itself nor a value of 0 always stops "
+    "that, since the others' values can be negative: rule it out.",
 )
 _ROUNDS = Fork(
-    lambda k: k - 1,
-    slip("wrong_count", int, lambda k: k - 2),
-    "You make one pick too many or too few. The first pick is one of the k.",
+    lambda k, count: min(k, count) - 1,
+    slip("wrong_count", lambda k, count: min(k, count - 1), lambda k, _: k),
+    "You make one pick too many. The first pick is one of the k.",
 )
-_IN_ORDER = Fork(
-    list, slip("order_lost", sorted), "You sort the picks by index. Keep the order of picking."
-)
-
-
 _PICK = Fork(
     lambda value, _: value.argmax(),
     slip("places_not_documents", lambda value, picked: np.delete(value, picked).argmax()),
     "You pick a place in the list of those that are left. Look it up to get the document's own "
     "index.",
 )
+_IN_ORDER = Fork(
+    lambda picked, _: picked,
+    slip("order_lost", lambda x, _: np.sort(x), lambda x, scores: x[best_first(scores[x])]),
+    "The picks come back sorted, by index or by score. Keep the order of picking.",
+)
 
 
 def _diverse(scores: Numbers, similarity: Numbers, k: int, weight: float) -> Any:
     picked = [int(_FIRST_PICK(scores, weight))]
-    for _ in range(min(_ROUNDS(k), len(scores) - 1)):
-        value = _VALUE(weight, scores, _PENALTY(similarity[:, picked]))
-        value[_RULED_OUT(picked)] = -np.inf
+    for_score, for_penalty = _WEIGHTS(weight)
+    for _ in range(_ROUNDS(k, len(scores))):
+        value = for_score * scores - for_penalty * _PENALTY(similarity[:, picked])
+        value[picked] = _RULED_OUT(value[picked])
         picked.append(int(_PICK(value, picked)))
-    return _IN_ORDER(picked)
+    return _IN_ORDER(np.array(picked), scores)
 
 
 MMR_SELECT = kinds.Function(
@@ -594,19 +590,14 @@ MMR_SELECT = kinds.Function(
     mistakes=explained(
         slip(
             "k_past_the_end",
-            lambda scores, similarity, k, weight: (
-                scores[k - 1],
-                mmr_select(scores, similarity, k, weight),
-            )[1],
+            lambda *case: np.take(mmr_select(*case), range(case[2])),
             looks_like=lambda case, actual, _: case[2] > len(case[0]) and raised(actual),
         ),
         "There are fewer than k documents. Stop when all are picked, and return those.",
         slip(
             "picked_twice",
-            lambda scores, similarity, k, weight: np.resize(
-                mmr_select(scores, similarity, k, weight), k
-            ),
-            looks_like=lambda _, actual, __: len(set(actual)) < len(actual),
+            lambda *case: np.resize(mmr_select(*case), case[2]),
+            looks_like=lambda _, actual, __: len(set(actual)) < len(actual) and min(actual) >= 0,
         ),
         "A document is picked again. Rule out those already picked, and stop when none is left.",
     ),

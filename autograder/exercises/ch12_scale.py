@@ -47,21 +47,12 @@ SEARCH_BUDGET = kinds.Exact(
         slip("bits_not_bytes", partial(_budget, width=32)),
         "The 32 in float32 counts bits, and a byte holds 8.",
         slip("float64_sizes", partial(_budget, width=8)),
-        "Those are the sizes in float64, which is twice as wide.",
-        slip(
-            "scores_have_no_dimension",
-            lambda m, count, n: [4 * count * n, 4 * m * count * n, m * count * n],
-        ),
+        "Your bytes are those of float64, which is twice as wide.",
+        slip("scores_have_no_dimension", lambda m, c, n: [4 * c * n, 4 * m * c * n, m * c * n]),
         "A score is a single number, however many components went into it.",
-        slip(
-            "one_multiplication_a_score",
-            lambda m, count, n: [4 * count * n, 4 * m * count, m * count],
-        ),
+        slip("one_multiplication_a_score", lambda m, c, n: [4 * c * n, 4 * m * c, m * c]),
         "You counted the scores. Each is a dot product, with a multiplication a component.",
-        slip(
-            "counted_the_additions",
-            lambda m, count, n: [4 * count * n, 4 * m * count, 2 * m * count * n],
-        ),
+        slip("counted_the_additions", lambda m, c, n: [4 * c * n, 4 * m * c, 2 * m * c * n]),
         "Your last item counts the additions as well. Count the multiplications alone.",
     ),
 )
@@ -96,16 +87,9 @@ def _some_search(rng: Rng) -> Arguments:
             return queries, documents, int(rng.integers(1, count - 1))
 
 
-def _long_search() -> Arguments:
-    """`argpartition` may sort up to 256 items, so k passes that. Scores are exact in float32."""
-    documents = np.random.default_rng(0).permutation(400)[:, None] / 16 - 10
-    return np.array([[1.0], [-2.0]]), documents, 320
-
-
-def _short_last_block() -> Arguments:
-    """Blocks of a round size leave three documents over, and the very last is the fifth best."""
-    documents = np.append(np.arange(2_000, -2, -1), 1_996.5)[:, None] / 16
-    return np.array([[1.0], [-2.0]]), documents, 5
+def _in_a_row(values: Any, k: int) -> Arguments:
+    """Documents whose cosines, like their scores, never tie. The scores are exact in float32."""
+    return np.array([[1.0, 0], [-2, 0]]), np.array([[x / 16, 64] for x in values]), k
 
 
 def _partitions_each_block(queries: Numbers, documents: Numbers, k: int) -> object:
@@ -142,11 +126,12 @@ def _best_in_any_tie_order(case: Arguments, actual: Plain, expected: Plain) -> b
     return bool(hits and _distinct(hits[0]) and all(_near(x, expected[1]) for x in hits[1:]))
 
 
-def _unsorted(case: Arguments, actual: Plain, expected: Plain) -> bool:
+def _right_ones(case: Arguments, actual: Plain, expected: Plain, *, paired: bool) -> bool:
+    """Whether it has the best documents and their scores, in some order, and side by side."""
     hits = _hits(case, actual)
-    if not hits or not _distinct(hits[0]):
+    if not hits or not _distinct(hits[0]) or _near(hits[1], hits[2]) != paired:
         return False
-    return _near(hits[1], hits[2]) and _near(-np.sort(-hits[2]), expected[1])
+    return all(_near(-np.sort(-scores), expected[1]) for scores in hits[1:])
 
 
 def _misplaced(case: Arguments, actual: Plain, expected: Plain) -> bool:
@@ -158,46 +143,60 @@ def _altering(alter: Callable[[Any, Any], object]) -> Callable[..., object]:
     return lambda queries, documents, k: alter(*exact_search(queries, documents, k))
 
 
+def _looks_scores_up(queries: Numbers, documents: Numbers, k: int) -> object:
+    best = exact_search(queries, documents, k)[1]
+    return ((queries @ documents.T)[:, None] == best[..., None]).argmax(axis=2), best
+
+
 _THREE = np.array([D1, D2, D3])
-_FIVE = arrays([[1], [-1]], [[0.1], [0.9], [0.5], [0.3], [0.7]])
+_FIVE = arrays([[1, 0], [-1, 0]], [[0.1, 2], [0.9, 1], [0.5, 1], [0.3, 2], [0.7, 1]])
 _TIED = arrays([[1, 0], [0, 1]], [[1, 2], [3, 2], [1, 5], [3, 2], [0, 2]])
 
 _VECTORS = Fork(
     lambda queries, documents: queries @ documents.T,
-    slip("normalised", lambda q, d: unit_rows(q) @ unit_rows(d).T, lambda q, d: q @ unit_rows(d).T),
-    "You rank by cosine. This search uses the dot product of the vectors as they are: normalising "
-    "is done once, when they are stored, not in every search.",
+    slip(
+        "normalised",
+        lambda q, d: unit_rows(q) @ unit_rows(d).T,
+        lambda q, d: q @ unit_rows(d).T,
+        lambda q, d: unit_rows(q) @ d.T,
+    ),
+    "You divide lengths out. This search uses the dot product of the vectors as they are: "
+    "normalising is done once, when they are stored, not in every search.",
     slip("transposed", lambda q, d: d @ q.T),
     "You have one row for each document. Each query needs a row of its own.",
     slip("transpose_missing", np.matmul),
     "`@` pairs rows with columns, and your documents are still rows: transpose them with `.T`.",
 )
+_CAP = Fork(
+    lambda k, _: k,
+    slip("k_capped_by_the_queries", min),
+    "You return no more documents than there are queries. Cap k at the number of documents.",
+)
 _CHOOSE = Fork(
-    lambda scores, k: np.argsort(-scores, kind="stable")[:, :k],
-    slip("ascending_order", lambda scores, k: np.argsort(scores)[:, -k:]),
+    lambda s, k: np.argsort(-s, kind="stable")[:, :k],
+    slip("ascending_order", lambda s, k: np.argsort(s)[:, -k:]),
     "You give the best k, worst first. NumPy sorts upwards, so reverse each row.",
-    slip(
-        "lowest_scores",
-        lambda scores, k: np.argsort(scores)[:, :k],
-        lambda scores, k: np.argsort(-scores)[:, -k:],
-    ),
+    slip("lowest_scores", lambda s, k: np.argsort(s)[:, :k], lambda s, k: np.argsort(-s)[:, -k:]),
     "You choose the k worst documents. NumPy puts the smallest first: negate the scores.",
-    slip("reversed_the_queries", lambda scores, k: np.argsort(scores)[::-1][:, :k]),
+    slip(
+        "reversed_the_queries",
+        lambda s, k: np.argsort(s)[::-1, :k],
+        lambda s, k: np.argsort(s)[::-1, -k:],
+    ),
     "`[::-1]` on a matrix reverses its rows, which are the queries. To reverse within each row, "
     "write `[:, ::-1]`.",
-    slip(
-        "k_ignored",
-        lambda scores, k: np.argsort(-scores)[:k],
-        lambda scores, k: np.argsort(-scores),
-    ),
+    slip("k_ignored", lambda s, k: np.argsort(-s)[:k], lambda s, k: np.argsort(-s)),
     "You do not cut each row at k. `[:k]` on a matrix keeps k rows: for columns, write `[:, :k]`.",
-    slip("wrong_axis", lambda scores, k: np.argsort(-scores, axis=0)[:, :k]),
+    slip("wrong_axis", lambda s, k: np.argsort(-s, axis=0)[:, :k]),
     "You sort down the columns, across queries. Each query's documents lie along axis 1.",
 )
+_OWN = partial(np.take_along_axis, axis=1)
 _FETCH = Fork(
-    lambda scores, indices: np.take_along_axis(scores, indices, 1),
-    slip("scores_left_negated", lambda scores, indices: -np.take_along_axis(scores, indices, 1)),
-    "You negated the scores to sort them, and returned them that way.",
+    _OWN,
+    slip("scores_left_negated", lambda scores, indices: -_OWN(scores, indices)),
+    "Every score has the wrong sign. If you negate them to sort them, change them back.",
+    slip("whole_number_array", lambda scores, indices: np.trunc(_OWN(scores, indices))),
+    "Your scores have lost their fractions, as they do in an array of integers. Keep floats.",
     slip("all_the_scores", lambda scores, _: scores),
     "You return every score. Return only those of the k chosen documents, in their order.",
     slip("first_columns", lambda scores, indices: scores[:, : indices.shape[1]]),
@@ -212,19 +211,14 @@ _PAIR = Fork(
     "You return the scores first, as Faiss does. Here the indices come first.",
     slip("indices_only", lambda indices, _: indices),
     "You return the indices alone. Return their scores too, as a pair.",
-    slip(
-        "one_query_only",
-        lambda indices, scores: (indices[0], scores[0]),
-        lambda indices, scores: (indices[:1], scores[:1]),
-        lambda indices, scores: (indices[-1], scores[-1]),
-    ),
+    slip("one_query_only", *(lambda i, s, row=row: (i[row], s[row]) for row in (0, [0], -1))),
     "You return the results of one query. Collect a row for each, and return after the loop.",
 )
 
 
 def _search(queries: Numbers, documents: Numbers, k: int) -> Any:
     scores = known("all the dot products", _VECTORS(queries, documents))
-    indices = known("each query's best k", _CHOOSE(scores, k))
+    indices = known("each query's best k", _CHOOSE(scores, _CAP(k, len(queries))))
     return _PAIR(indices, _FETCH(scores, indices))
 
 
@@ -234,8 +228,10 @@ EXACT_SEARCH = kinds.Function(
         (Q[None], _THREE, 2),
         (_FIVE[0][:1], _FIVE[1], 3),
         (*_FIVE, 1),
-        _long_search(),
-        _short_last_block(),
+        # `argpartition` may sort up to 256 items, so k passes that.
+        _in_a_row(np.random.default_rng(0).permutation(400) - 160, 320),
+        # Blocks of a round size leave three documents over, and the very last is the fifth best.
+        _in_a_row([*range(2_000, -2, -1), 1_996.5], 5),
     ),
     random=_some_search,
     edges={
@@ -255,23 +251,19 @@ EXACT_SEARCH = kinds.Function(
     model=_search,
     mistakes=explained(
         slip(
-            "indices_of_a_part",
-            _altering(lambda indices, scores: (indices % 1_000, scores)),
-            looks_like=_misplaced,
-        ),
-        "The scores are right, but your indices do not lead to them. A position within a block, or "
-        "within the chosen k, must be turned back into a row of `documents`.",
-        slip(
             "scores_out_of_step",
             _altering(lambda indices, scores: (indices, np.sort(scores))),
-            looks_like=lambda case, actual, expected: (
-                (hits := _hits(case, actual))
-                and _distinct(hits[0])
-                and _near(hits[2], expected[1])
-                and _near(np.sort(hits[1]), np.sort(expected[1]))
-            ),
+            looks_like=partial(_right_ones, paired=False),
         ),
-        "The indices are in order, and the scores beside them are not theirs. Reorder both.",
+        "You have the right documents and the right scores, but not side by side. Find one order, "
+        "best first, and apply it to both.",
+        slip(
+            "indices_of_a_part",
+            _altering(lambda i, scores: (i % 1_000, scores)),
+            looks_like=_misplaced,
+        ),
+        "The scores are right, but your indices do not lead to them. Each must be a row of "
+        "`documents`, and not a position within a block or within the chosen k.",
         slip(
             "block_shorter_than_k",
             _partitions_each_block,
@@ -281,31 +273,27 @@ EXACT_SEARCH = kinds.Function(
         "often short: cap k at each block's own size, and partition at k − 1.",
         slip(
             "k_past_the_end",
-            lambda queries, documents, k: (
-                np.partition(documents[:, 0], k),
-                exact_search(queries, documents, k),
-            )[1],
-            looks_like=lambda _, actual, __: _no_such_position(actual),
+            lambda q, d, k: (np.partition(d[:, 0], k), exact_search(q, d, k))[1],
+            looks_like=lambda case, actual, _: (
+                case[2] >= len(case[1]) and _no_such_position(actual)
+            ),
         ),
         "A partition needs a position that exists. Cap k at the number of documents, and remember "
         "that the kth item is at position k − 1.",
         slip(
             "argpartition_not_sorted",
             _altering(lambda *pair: np.roll(pair, 1, axis=2)),
-            looks_like=_unsorted,
+            looks_like=partial(_right_ones, paired=True),
         ),
         "These are the right k, but not best first. `argpartition` promises no order among them, "
         "though short inputs often come back sorted by luck. Sort the k afterwards.",
         slip(
-            "tie_repeats_a_document",
-            lambda queries, documents, k: (
-                (
-                    (queries @ documents.T)[:, None]
-                    == (best := exact_search(queries, documents, k)[1])[..., None]
-                ).argmax(axis=2),
-                best,
-            ),
+            "padded_to_k",
+            lambda q, d, k: np.take(exact_search(q, d, k), range(k), axis=2, mode="clip"),
+            looks_like=lambda case, actual, _: np.shape(actual)[2] == case[2] > len(case[1]),
         ),
+        "Your rows are k wide even when there are fewer documents. Cap k first.",
+        slip("tie_repeats_a_document", _looks_scores_up),
         "One document appears twice. Looking a score up finds the first document that has it: sort "
         "the indices, not the scores.",
     ),
@@ -323,20 +311,26 @@ def _large_halves(rng: Rng) -> Arguments:
     return _pair(np.float16, a, b * rng.choice([-1, 1]))
 
 
-def _wide(vector: Numbers) -> Numbers:
-    return vector.astype(np.float64)
-
-
 _DOT = Fork(
-    lambda a, b: _wide(a) @ _wide(b),
+    lambda a, b: a.astype(float) @ b,
     slip("dot_product_overflows", np.matmul),
-    "The dot product is still worked out in float16, and becomes ∞.",
+    "The dot product is still worked out in float16, and becomes ∞. Widen before you multiply.",
 )
-_LENGTH = Fork(
-    lambda vector: slips.ROOT(_wide(vector) @ _wide(vector)),
-    slip("lengths_overflow", norm),
+_SQUARES = Fork(
+    lambda a, b: [v @ v for v in arrays(a, b)],
+    slip(
+        "lengths_overflow",
+        lambda a, b: [a @ a, b @ b],
+        lambda a, b: [a @ a, b.astype(float) @ b],
+        lambda a, b: [a.astype(float) @ a, b @ b],
+    ),
     "A length is still worked out in float16, where its squares overflow to ∞. Dividing by ∞, or "
     "replacing the NaN, gives a 0 that hides the damage. Widen both vectors.",
+)
+_ROOTS = Fork(
+    lambda x, y: (slips.ROOT(x), slips.ROOT(y)),
+    slip("no_square_root", lambda x, y: (x**0.5, y), lambda x, y: (x, y**0.5)),
+    "One of your two lengths is still a sum of squares. Each needs its square root.",
 )
 _DIVIDE = Fork(
     slips.DIVIDE_LENGTHS_OUT,
@@ -356,9 +350,10 @@ FLOAT16_COSINE = kinds.Function(
         _pair(np.float16, Q, D1),
         _pair(np.float16, [2, 0], [-1, 1]),
         _pair(np.float16, [0, -2], [-300, 400]),
+        _pair(np.float16, [400, 300], [0, 2]),
     ),
     random=_large_halves,
-    edges={"very short vectors": (_pair(np.float16, [1e-4, 1e-4], [1e-4, 0]),)},
+    edges={"very short vectors": (_pair(np.float16, [1e-4, 1e-4], [1.3e-4, 0]),)},
     tolerance=2e-3,  # an answer may round its result to float16
     picture=pictures.cosines,
     hints=(
@@ -368,7 +363,7 @@ FLOAT16_COSINE = kinds.Function(
     why="The components and the cosine both fit in float16. Only the sums of products in between "
     "do not, so store narrow and compute wide.",
     model=lambda a, b: slips.SIGN(
-        _DIVIDE(known("the dot product", _DOT(a, b)), _LENGTH(a), _LENGTH(b))
+        _DIVIDE(known("the dot product", _DOT(a, b)), *_ROOTS(*arrays(*_SQUARES(a, b))))
     ),
     mistakes=explained(
         slip(
@@ -377,53 +372,55 @@ FLOAT16_COSINE = kinds.Function(
             taught=(12, "Fewer bytes a component"),
         ),
         "The arithmetic is done in float16, which ends at 65,504. For [256, 256] the dot product "
-        "and the lengths all become ∞, and ∞ / ∞ is NaN. Converting afterwards is too late: widen "
-        "the vectors first.",
+        "and the lengths all become ∞, and ∞ / ∞ is NaN. Widen the vectors before any of it.",
         slip(
             "small_vectors_vanish",
             lambda a, b: float16_cosine(a, b) if abs(a).max() > 1 else np.nan,
+            lambda a, b: float16_cosine(a, b) if abs(a).max() > 1 else 0.0,
         ),
-        "Small numbers are lost too: in float16 the square of 0.0001 is 0, and so is 0.0001 as an "
-        "integer. Widen to float32, whatever the size.",
+        "Very small components are lost. In float16 the square of 0.0001 is 0, and rounding or a "
+        "guard against zero can lose it too. Widen to float32, whatever the size, and just divide.",
     ),
 )
 
+
+def _summed_in(kind: Any) -> Callable[..., Any]:
+    return lambda a, b: np.array([a.astype(kind) @ b.astype(kind)])
+
+
 _WIDEN = Fork(
-    lambda a, b: np.multiply(a, b, dtype=np.int64),
-    slip("int8_overflow", np.multiply, lambda a, b: np.array([a @ b])),
-    "The products are worked out in int8, which wraps round past 127 without a word: [100, 100] "
-    "with itself gives 32, not 20,000. Converting the result, or only the sum, is too late. Widen "
-    "the vectors before you multiply.",
-    slip("int16_overflow", lambda a, b: np.array([a.astype(np.int16) @ b])),
+    lambda a, b: slips.PRODUCTS(a.astype(np.int64), b),
+    slip("int8_overflow", np.multiply, _summed_in(np.int8)),
+    "Your arithmetic passes through int8, which wraps round past 127 without a word: [100, 100] "
+    "with itself gives 32, not 20,000. Widen the vectors before you multiply, and stay wide: "
+    "converting the result, or only the sum, is too late.",
+    slip("int16_overflow", _summed_in(np.int16)),
     "int16 holds any one product, but ends at 32,767, which a few of them pass together. Use int32 "
     "or wider.",
     slip(
         "unsigned",
-        *(
-            lambda a, b, kind=kind: np.array([a.astype(kind) @ b.astype(kind)])
-            for kind in (np.uint16, np.uint32)
-        ),
+        *map(_summed_in, (np.uint16, np.uint32)),
+        lambda a, b: a.astype(int) % 256 * b,
+        lambda a, b: a.astype(int) % 256 * (b.astype(int) % 256),
     ),
-    "An unsigned type has no negative numbers, so a negative component turns into a large positive "
-    "one. Use a signed type.",
-    slip(
-        "float16_is_not_wide_enough",
-        lambda a, b: np.array([a.astype(np.float16) @ b.astype(np.float16)]),
-    ),
+    "A negative number turns into a large positive one, as it does in an unsigned type. Keep the "
+    "signs, in int32 or wider.",
+    slip("float16_is_not_wide_enough", _summed_in(np.float16)),
     "float16 cannot hold every whole number past 2,048, so the result is rounded, and past 65,504 "
     "it overflows. Use int32 or wider.",
 )
 _AFTERWARDS = Fork(
-    np.asarray,
+    np.float64,
     slip("remainder_of_the_wrap", lambda total: total % 256),
     "You keep the remainder after whole lots of 256 are taken away. Nothing done afterwards can "
     "bring them back: widen the vectors before you multiply.",
-    slip("clipped", lambda total: np.clip(total, -128, 127)),
-    "You hold the result to the range of int8. The true dot product is far outside it.",
+    slip("clipped", lambda x: np.clip(x, -128, 127), lambda x: np.clip(x, -(2**15), 2**15 - 1)),
+    "You hold the result to the range of int8 or int16. The true dot product can lie far outside.",
     slip("lost_the_sign", np.abs),
     "Your result is never negative, but a dot product can be.",
+    slip("rescaled", lambda total: float(total) / 127**2),
+    "You divide by 127², as if to undo the quantisation. Return the integers' own dot product.",
 )
-
 
 INT8_DOT = kinds.Function(
     points=2,
@@ -487,8 +484,9 @@ COSINE_FROM_BITS = kinds.Exact(
 
 
 def _sides(vectors: Numbers) -> Numbers:
-    """1 in the list of [1, 0], -1 in that of [0, 1], and 0 on the border."""
-    return np.asarray(np.sign((vectors[:, 0] - vectors[:, 1]).round(9)))
+    """1 in the query's list, -1 in the other, and 0 if either is on the border."""
+    sides = np.sign((vectors[:, 0] - vectors[:, 1]).round(9))
+    return np.asarray(sides * sides[0])
 
 
 def _cosines(vectors: Numbers) -> Numbers:
@@ -508,24 +506,12 @@ MISSED_NEIGHBOUR = kinds.Construct(
     why="Being nearest to the same centroid does not make two vectors nearest to each other. "
     "Queries near a border are why an index probes more than one list.",
     mistakes=explained(
-        slip(
-            "on_the_border",
-            [[1, 1], [4, 5], [1, 0]],
-            looks_like=lambda vectors: not _sides(vectors).all(),
-        ),
+        slip("on_the_border", [[1, 1], [4, 5], [1, 0]], looks_like=lambda v: not _sides(v).all()),
         "A vector with equal components ties between the lists. Move it to one side.",
-        slip(
-            "neighbour_is_found",
-            [[5, 4], [5, 3], [1, 0]],
-            looks_like=lambda vectors: _sides(vectors)[0] == _sides(vectors)[1],
-        ),
+        slip("neighbour_is_found", [[5, 4], [5, 3], [1, 0]], looks_like=lambda v: _sides(v)[1] > 0),
         "a is in the query's own list, so the search finds it. A vector's larger component decides "
         "its list.",
-        slip(
-            "nothing_to_return",
-            [[5, 4], [4, 5], [0, 1]],
-            looks_like=lambda vectors: _sides(vectors)[0] != _sides(vectors)[2],
-        ),
+        slip("nothing_to_return", [[5, 4], [4, 5], [0, 1]], looks_like=lambda v: _sides(v)[2] < 0),
         "b is not in the query's list, so the search would not return it either.",
         slip(
             "nothing_better_was_missed",
@@ -557,34 +543,43 @@ _INDEX = ([[-3, 1], [4, 6], [2, 0], [0, 1], [4, 1], [-2, -1]], [[-1, 0], [1, 0],
 _OPEN = Fork(
     lambda scores, probes, k: np.argsort(-scores)[:probes],
     slip("searched_everything", lambda scores, *_: np.argsort(-scores)),
-    "You open every list, which is exact search. It may find better documents, but only by scoring "
-    "them all. Score just those in the probed lists.",
-    slip(
-        "one_list_only",
-        lambda scores, *_: [scores.argmax()],
-        lambda scores, probes, _: np.argsort(-scores)[probes - 1 : probes],
-    ),
-    "You open only one list, whatever `probes` says.",
+    "Documents of every list take part, which is exact search. It may find better ones, but only "
+    "by scoring them all. Score just those in the probed lists.",
     slip("k_for_probes", lambda scores, _, k: np.argsort(-scores)[:k]),
     "You open `k` lists. `probes` counts the lists to open, and `k` the documents to return.",
     slip("farthest_lists", lambda scores, probes, _: np.argsort(scores)[:probes]),
-    "You open the lists whose centroids score lowest. `argsort` sorts upwards.",
+    "You open the lists whose centroids score lowest. A sort goes upwards, so negate the scores.",
     slip("first_lists", lambda _, probes, k: np.arange(probes)),
     "You open the lists numbered below `probes`. Choose them by their centroids' scores.",
 )
-_SORT = Fork(
-    lambda scores, owners, k: np.argsort(-scores),
-    slip("lowest_scores", lambda scores, *_: np.argsort(scores)),
-    "You return the worst documents of the opened lists. Negate before sorting.",
-    slip("candidates_not_sorted", lambda scores, *_: np.arange(len(scores))),
-    "You return the candidates as they come. Sort them by their scores.",
-    slip("lists_not_pooled", lambda scores, owners, _: np.lexsort((-scores, owners))),
-    "You use up one list before you start the next, whose documents may be better. Pool the opened "
-    "lists, and sort the pool.",
-)
 _POOL = Fork(
-    lambda lists, opened: np.flatnonzero(np.isin(lists, opened)),
-    harmless=[lambda lists, opened: np.concatenate([np.flatnonzero(lists == n) for n in opened])],
+    lambda filed, opened, _: np.flatnonzero(filed.any(axis=0)),
+    slip("one_list_only", *(lambda filed, *_, n=n: np.flatnonzero(filed[n]) for n in (0, -1))),
+    "Only one list's documents take part, whatever `probes` says. Pool all the opened lists.",
+    slip("list_numbers_as_documents", lambda _, opened, top: opened),
+    "You take the opened lists' numbers for documents' indices. Document i is a candidate when "
+    "`lists[i]` is one of those numbers.",
+    slip("cut_before_filtering", lambda filed, _, top: top[filed.any(axis=0)[top]]),
+    "You take the best k of the whole collection, and then drop those in closed lists. Gather the "
+    "candidates first, and cut last.",
+    harmless=[lambda filed, *_: np.nonzero(filed)[1]],
+)
+_SORT = Fork(
+    lambda scores, owners: np.argsort(-scores),
+    slip("lowest_scores", lambda scores, _: np.argsort(scores)),
+    "You put the worst candidates first. Negate their scores before sorting.",
+    slip("candidates_not_sorted", lambda scores, _: np.arange(len(scores))),
+    "The candidates come back as they were stored. Sort them by each document's own score.",
+    slip("lists_not_pooled", lambda scores, owners: np.lexsort((-scores, owners))),
+    "You use up one list before the next, whose documents may be better. Sort them as one pool.",
+)
+_KEEP = Fork(
+    lambda order, _, k: slips.FIRST_K(order, k),
+    slip(
+        "k_from_each_list",
+        lambda order, owners, k: [n for x in set(owners) for n in order[owners[order] == x][:k]],
+    ),
+    "You return k from each list. Pool the lists, and take the best k of the pool.",
 )
 _ROWS = Fork(
     lambda places, pool, _: pool[places],
@@ -593,35 +588,20 @@ _ROWS = Fork(
     slip("scores_for_indices", lambda places, _, scores: scores[places]),
     "You return the scores. The caller needs the documents' indices.",
 )
-
-
+_MEASURES = slip("wrong_measure", lambda x, q: -norm(x - q, axis=1), lambda x, q: unit_rows(x) @ q)
 _SCORE, _RESCORE = (
-    Fork(
-        np.matmul,
-        slip(
-            "wrong_measure",
-            lambda rows, query: -norm(rows - query, axis=1),
-            lambda rows, query: unit_rows(rows) @ query,
-        ),
-        f"You score the {what} by distance or by cosine. This index uses the dot product.",
-    )
+    Fork(np.matmul, _MEASURES, f"You score the {what} by distance or cosine. Use the dot product.")
     for what in ("centroids", "documents")
 )
 
 
 def _probe(query: Any, documents: Any, centroids: Any, lists: Any, probes: int, k: int) -> Any:
     opened = _OPEN(known("the centroids' scores", _SCORE(centroids, query)), probes, k)
-    pool = known("the candidates", _POOL(lists, known("the lists to open", opened)))
+    filed = known("the lists to open", opened)[:, None] == lists  # a row for each opened list
+    pool = known("the candidates", _POOL(filed, opened, np.argsort(-documents @ query)[:k]))
     scores = known("the candidates' scores", _RESCORE(documents[pool], query))
-    owners = [list(opened).index(n) for n in lists[pool]]
-    return _ROWS(slips.FIRST_K(_SORT(scores, owners, k), k), pool, scores)
-
-
-def _k_from_each(
-    query: Any, documents: Any, centroids: Any, lists: Any, probes: int, k: int
-) -> Any:
-    order, opened = np.argsort(-documents @ query), np.argsort(-centroids @ query)[:probes]
-    return [n for x in opened for n in order[lists[order] == x][:k]]
+    owners = filed.argmax(axis=0)[pool]
+    return _ROWS(_KEEP(_SORT(scores, owners), owners, k), pool, scores)
 
 
 def _zeroed(query: Any, documents: Any, centroids: Any, lists: Any, probes: int, _: int) -> Any:
@@ -655,7 +635,7 @@ PROBE_SEARCH = kinds.Function(
     called={"index_order": None},
     mistakes=explained(
         slip("both_ascending", lambda query, *rest: probe_search(-query, *rest)),
-        "You take the worst documents of the worst lists. `argsort` puts the lowest first, so "
+        "You take the worst documents of the worst lists. A sort puts the lowest first, so "
         "negate the scores in both sorts.",
         slip(
             "padded_to_k",
@@ -675,9 +655,8 @@ PROBE_SEARCH = kinds.Function(
                 and all(_zeroed(*case)[actual] == -np.sort(-_zeroed(*case))[: len(actual)])
             ),
         ),
-        "Documents in closed lists come back: a score of 0 beats a negative one. Leave them out.",
-        slip("k_from_each_list", _k_from_each),
-        "You return the best k of each list. Pool the lists, and take the best k of the pool.",
+        "Documents in closed lists come back, as if they scored 0, which beats a negative score. "
+        "Leave them out.",
     ),
 )
 

@@ -14,12 +14,17 @@ from autograder.judge import kinds, pictures
 from autograder.judge.compare import Numbers
 from autograder.judge.kinds import Fork, Rng, Step, explained, known, slip
 from autograder.judge.kinds.symbolic import Point
-from solutions.ch13_databases import cosine_from_score, d, s
+from solutions.ch13_databases import confident_hits, cosine_from_score, d, s
 
 
 def _three_scores(a: list[int], b: list[int]) -> list[Any]:
     x, y = sp.Matrix(a), sp.Matrix(b)
     return [(x - y).dot(x - y), -x.dot(y), 1 - x.dot(y) / sp.sqrt(x.dot(x) * y.dot(y))]
+
+
+def _plain_measures(a: list[int], b: list[int], root: Callable[[Any], Any]) -> list[Any]:
+    squared, negated, far = _three_scores(a, b)
+    return [root(squared), -negated, 1 - far]
 
 
 def _one_item(
@@ -62,16 +67,10 @@ THREE_DATABASE_SCORES = kinds.Exact(
         slip("lengths_not_divided_out", _one_item(_three_scores, 2, lambda right: 1 + right[1])),
         "Your third item is 1 minus the dot product. These vectors are not of length 1, and `<=>` "
         "divides by both lengths first.",
-        slip(
-            "pgvector_not_turned_round",
-            lambda a, b: [(x := _three_scores(a, b))[0], -x[1], 1 - x[2]],
-        ),
+        slip("pgvector_not_turned_round", lambda a, b: _plain_measures(a, b, lambda x: x)),
         "Your last two items are the dot product and the cosine themselves. pgvector turns both "
         "round, so that the lowest is best.",
-        slip(
-            "textbook_measures",
-            lambda a, b: [sp.sqrt((x := _three_scores(a, b))[0]), -x[1], 1 - x[2]],
-        ),
+        slip("textbook_measures", lambda a, b: _plain_measures(a, b, sp.sqrt)),
         "Those are the distance, the dot product and the cosine themselves. Each of the three "
         "systems changes its measure before it reports it.",
     ),
@@ -133,76 +132,64 @@ def _some_score(rng: Rng) -> tuple[float, str]:
 
 
 _AS_COSINE_DISTANCE = explained(
-    slip("euclidean_as_cosine_distance", lambda score: 1 - score, lambda score: 2 - score),
-    "Subtracting from 1 undoes only a cosine distance. For a Euclidean one, start from ‖a − b‖² = "
-    "2 − 2 cos θ.",
+    slip("euclidean_as_cosine_distance", lambda x: 1 - x),
+    "1 − score undoes only a cosine distance. For a Euclidean one, solve ‖a − b‖² = 2 − 2 cos θ.",
 )
 _WAYS_BACK = {
     "cosine_distance": Fork(
-        lambda score: 1 - score,
+        lambda x: 1 - x,
         slip("cosine_distance", float),
         "You take the cosine distance for the similarity. It is 1 − cosine, so a near-perfect "
         "match of 0.933 arrives as 0.067. Subtract it from 1.",
-        slip("cosine_distance_halved", lambda score: 1 - score / 2),
+        slip("cosine_distance_halved", lambda x: 1 - x / 2),
         "The cosine distance runs from 0 to 2 and the cosine from 1 to −1: the same width, so "
         "there is nothing to halve.",
-        slip("cosine_distance_sign", lambda score: score - 1, lambda score: score + 1),
-        "Look at the signs as you solve score = 1 − cosine. A larger distance means a smaller "
-        "cosine.",
+        slip("cosine_distance_sign", lambda x: x - 1, lambda x: x + 1),
+        "Look at the signs as you solve score = 1 − cosine: more distance means less cosine.",
+        slip("lost_the_sign", lambda x: abs(1 - x), lambda x: max(1 - x, 0)),
+        "A cosine distance above 1 belongs to a negative cosine. Keep the sign.",
     ),
     "negated_dot": Fork(
         np.negative,
-        slip("sign_not_undone", float, abs, lambda score: 1 - score, lambda score: 1 + score),
+        slip("sign_not_undone", float, abs, lambda x: 1 - x, lambda x: 1 + x),
         "A negated dot product is the cosine with its sign changed, and nothing else. Change the "
         "sign back, whichever it is.",
     ),
     "distance": Fork(
-        lambda score: 1 - score**2 / 2,
+        lambda x: 1 - x**2 / 2,
         slip(
             "distance_not_squared",
-            lambda score: 1 - score / 2,
-            lambda score: 1 - score / 2**0.5,
-            lambda score: 1 - score**0.5 / 2,
+            lambda x: 1 - x / 2,
+            lambda x: 1 - x / 2**0.5,
+            lambda x: 1 - x**0.5 / 2,
         ),
         "It is the square of the distance that equals 2 − 2 cos θ. Square a plain distance before "
         "you halve it.",
         slip(
             "distance_halved_wrongly",
-            lambda score: 1 - score**2,
-            lambda score: (1 - score**2) / 2,
-            lambda score: 1 - score**2 / 4,
-            lambda score: 2 - score**2,
+            *(lambda x, a=a, b=b: a - b * x**2 for a, b in ((1, 1), (0.5, 0.5), (1, 0.25), (2, 1))),
         ),
-        "For a plain distance, only its square is halved, and that once: solve d² = 2 − 2 cos θ.",
+        "For a plain distance, the halving has gone astray: solve d² = 2 − 2 cos θ.",
         *_AS_COSINE_DISTANCE,
     ),
     "squared_distance": Fork(
-        lambda score: 1 - score / 2,
-        slip(
-            "squared_distance_as_distance",
-            lambda score: 1 - score**2 / 2,
-            lambda score: 1 - score / 2**0.5,
-        ),
+        lambda x: 1 - x / 2,
+        slip("squared_distance_as_distance", lambda x: 1 - x**2 / 2, lambda x: 1 - x / 2**0.5),
         "You put a squared distance into a formula meant for a distance. Orthogonal unit vectors "
         "score 2, not √2, and must come out as 0. The squaring is already done.",
-        slip("needless_root", lambda score: 1 - score**0.5 / 2),
+        slip("needless_root", lambda x: 1 - x**0.5 / 2),
         "The identity holds the squared distance, which is what that kind gives. Take no root.",
-        slip("distance_halved_wrongly", lambda score: (1 - score) / 2),
-        "For a squared distance, only the score is halved: solve score = 2 − 2 cos θ.",
+        slip("distance_halved_wrongly", lambda x: (1 - x) / 2, lambda x: 2 - x),
+        "For a squared distance, the halving has gone astray: solve score = 2 − 2 cos θ.",
         *_AS_COSINE_DISTANCE,
     ),
     "shifted_cosine": Fork(
-        lambda score: 2 * score - 1,
+        lambda x: 2 * x - 1,
         slip(
             "shift_not_undone",
-            float,
-            lambda score: (1 + score) / 2,
-            lambda score: 2 * (score - 1),
-            lambda score: 2 * score + 1,
-            lambda score: (score - 1) / 2,
-            lambda score: score / 2 - 1,
-            lambda score: score - 1,
-            lambda score: 2 * score,
+            *(lambda x, shift=shift: x + shift for shift in (0, -1)),
+            *(lambda x, shift=shift: 2 * x + shift for shift in (-2, 0, 1)),
+            *(lambda x, shift=shift: (x + shift) / 2 for shift in (1, -1, -2)),
         ),
         "The shifted cosine is (1 + c) / 2, so a right angle scores 0.5. Undo the last operation "
         "first: double the score, then subtract 1.",
@@ -240,8 +227,8 @@ COSINE_FROM_SCORE = kinds.Function(
             lambda score, kind: cosine_from_score(score, kind) if kind in _KINDS else None,
             looks_like=lambda case, actual, _: case[1] not in _KINDS and not raised(actual),
         ),
-        "An unknown kind falls through your tests. Check for each of the five by name, and raise "
-        "`ValueError` for the rest.",
+        "An unknown kind is not refused. Check for the five by name, and raise `ValueError` for "
+        "the rest.",
     ),
 )
 
@@ -250,43 +237,62 @@ _RAISE_TO_ZERO = Fork(
     slip("root_of_a_negative", np.asarray),
     "Rounding has left a squared distance just below 0, where there is no square root. That "
     "happens for a perfect match. Raise the score to 0 first.",
-    slip(
-        "clipped_from_above", lambda scores: scores.clip(0, 1), lambda scores: np.minimum(scores, 0)
-    ),
-    "Clip the score only from below: a squared distance runs up to 4.",
-    harmless=[np.abs],
+    slip("clipped_from_above", lambda x: x.clip(0, 1), lambda x: np.minimum(x, 0)),
+    "Large scores all come out alike. Clip only from below: a squared distance runs up to 4.",
+    slip("size_of_a_negative", np.abs),
+    "A score just below 0 counts as just above it, and the root magnifies that. Raise it to 0.",
+    slip("largest_score_only", np.max),
+    "Only the largest score is left. `np.max` does that; `np.maximum` compares entry by entry.",
 )
 _DISTANCE = Fork(
     np.sqrt,
     slip("squared_distance_as_distance", np.asarray),
     "Faiss's score is the squared distance, and this formula is meant for the distance. Orthogonal "
-    "unit vectors score 2, so they come out at −0.414, not 0. Take the root.",
+    "unit vectors score 2, and are √2 apart. Take the root.",
     slip("squared_again", np.square),
     "The score is a square already. To reach the distance, take its root.",
+    slip("halved_not_rooted", lambda scores: scores / 2),
+    "You halve the score where its root is wanted. `x**1/2` does that, for one.",
+    slip("returned_the_cosine", lambda scores: scores / np.sqrt(2)),
+    "1 − score / 2 is the cosine. It agrees with the closeness at 1 and at 0, and nowhere else. "
+    "Take the score's root, and divide that by √2.",
 )
 _CLOSENESS = Fork(
     lambda distances: 1 - distances / np.sqrt(2),
-    slip("returned_the_cosine", lambda distances: 1 - distances**2 / 2),
-    "You return the cosine. It agrees with the closeness at 1 and at 0, and nowhere else. Keep the "
-    "formula, and mend what goes into it.",
     slip("divided_by_two", lambda distances: 1 - distances / 2),
     "You divide the distance by 2, which is how far apart opposite vectors are. The closeness is "
     "to be 0 for orthogonal ones, which are √2 apart.",
+    slip("root_taken_twice", lambda distances: 1 - distances / 2**0.25),
+    "Your √2 is under the root as well. Take the root of the score alone, and then divide.",
     slip("missing_brackets", lambda distances: (1 - distances) / np.sqrt(2)),
     "You divide the 1 as well. Only the distance is divided by √2.",
 )
 _KEEP_SIGN = Fork(
     np.asarray,
     slip("clipped_the_result", lambda x: np.maximum(x, 0), np.abs),
-    "Beyond a right angle the closeness is rightly negative. Clip the score, not the result.",
+    "Your closeness is never negative, but beyond a right angle it should be. Clip nothing but the "
+    "score, and that only from below.",
 )
+_BELOW_ZERO = Fork(
+    lambda closeness, _: closeness,
+    slip("perfect_match_zeroed", lambda closeness, below: np.where(below, 0, closeness)),
+    "A score just below 0 gets a closeness of 0, but it is a perfect match. It is the score that "
+    "counts as 0.",
+    slip("perfect_match_dropped", lambda closeness, below: closeness[~below]),
+    "A score just below 0 is left out of your result. Count it as 0, and keep its place.",
+)
+
+
+def _closeness(scores: Numbers) -> Any:
+    distances = known("the distances", _DISTANCE(_RAISE_TO_ZERO(scores)))
+    return _BELOW_ZERO(_KEEP_SIGN(_CLOSENESS(distances)), scores < 0)
 
 
 CLOSENESS_FROM_FAISS = kinds.Function(
     points=2,
     examples=(arrays([2]), arrays([0, 1, 2]), arrays([0.25, 4])),
     random=lambda rng: (rng.integers(1, 400, rng.integers(2, 7)) / 100,),
-    edges={"a score just below 0": (arrays([-1e-12]), arrays([0.5, -1e-12, 3]))},
+    edges={"a score just below 0": (arrays([-1e-12]), arrays([0.5, -1e-7, 3]))},
     hints=(
         "Two orthogonal unit vectors are √2 apart. What number does `IndexFlatL2` give for them?",
         "Turn each score into a distance before it goes into the formula.",
@@ -294,9 +300,7 @@ CLOSENESS_FROM_FAISS = kinds.Function(
     ),
     why="The formula was right and its input was not. Both versions rank alike, so only a known "
     "pair, such as two orthogonal vectors, shows the difference.",
-    model=lambda scores: _KEEP_SIGN(
-        _CLOSENESS(known("the distances", _DISTANCE(_RAISE_TO_ZERO(scores))))
-    ),
+    model=_closeness,
     mistakes=explained(
         slip(
             "one_number_at_a_time",
@@ -341,9 +345,7 @@ SAME_SCORE_OTHER_COSINE = kinds.Construct(
         slip(
             "same_length_not_same_distance",
             [[2, 0], [0, 2]],
-            looks_like=lambda documents: (
-                not _tied(documents) and np.ptp(norm(documents, axis=1)) < 1e-9
-            ),
+            looks_like=lambda v: not _tied(v) and np.ptp(norm(v, axis=1)) < 1e-9,
         ),
         "Your documents are equally far from the origin. The score measures how far they are from "
         "the tip of the query.",
@@ -383,8 +385,7 @@ TRANSLATED_THRESHOLD = kinds.Exact(
     "above the last.",
     mistakes=explained(
         slip("threshold_not_translated", _one_item(_limits, 0, lambda right: 1 - right[0])),
-        "Your first item is the cosine itself. As a cosine distance, that number would let in "
-        "documents that are nearly orthogonal to the query.",
+        "Your first item is the cosine itself. As a distance, it would mark another boundary.",
         slip(
             "squared_the_cosine_distance",
             _one_item(_limits, 1, lambda right: right[0] ** 2),
@@ -394,9 +395,7 @@ TRANSLATED_THRESHOLD = kinds.Exact(
         "Euclidean distance between the tips.",
         slip("squared_again", _one_item(_limits, 2, lambda right: right[1] ** 2)),
         "Your third item is the square of your second, which is a square already.",
-        slip(
-            "distances_swapped", lambda cosine: [_limits(cosine)[place] for place in (0, 2, 1, 3)]
-        ),
+        slip("distances_swapped", lambda t: [_limits(t)[place] for place in (0, 2, 1, 3)]),
         "The middle two have changed places: 2 − 2 cos θ is the squared distance.",
         slip("no_square_root", _one_item(_limits, 2, lambda right: right[1])),
         "Your third item is still the squared distance.",
@@ -407,7 +406,8 @@ TRANSLATED_THRESHOLD = kinds.Exact(
 
 
 def _hits(distances: list[float], min_cosine: float) -> tuple[list[str], Numbers, float]:
-    return [f"d{n + 1}" for n in range(len(distances))], np.array(distances), min_cosine
+    ids = [f"d{n}" for n in (4, 9, 2, 7, 1, 8, 3, 6)]  # sorting them differs from leaving them
+    return ids[: len(distances)], np.array(distances), min_cosine
 
 
 def _some_hits(rng: Rng) -> tuple[list[str], Numbers, float]:
@@ -416,50 +416,63 @@ def _some_hits(rng: Rng) -> tuple[list[str], Numbers, float]:
     return _hits(distances.tolist(), (2 * int(rng.integers(5, 35)) + 1) / 100)
 
 
-_TO_COSINES = Fork(
-    lambda distances, limit: (1 - distances, limit),
-    slip("cosine_distance", lambda distances, limit: (distances, limit)),
+_AS_SIMILARITY = (
     "You take the cosine distance for the similarity, so you keep the worst hits and drop the "
-    "best: a cosine of 0.933 arrives as 0.067. Subtract it from 1.",
-    slip("threshold_not_translated", lambda distances, limit: (-distances, -limit)),
-    "You keep the low distances, rightly, but compare them with a number that is a cosine. A "
-    "cosine of at least 0.6 is a distance of at most 0.4.",
-    slip(
-        "wrong_way_back",
-        lambda distances, limit: (1 - distances / 2, limit),
-        lambda distances, limit: (1 - distances**2 / 2, limit),
-    ),
-    "1 − s / 2 and its like undo a Euclidean distance. These are cosine distances.",
-    slip("only_negated", lambda distances, limit: (-distances, limit)),
-    "Changing the sign mends the order, but does not give the cosine. A distance of 0 is a cosine "
-    "of 1.",
-    slip("subtracted_backwards", lambda distances, limit: (distances - 1, limit)),
+    "best: a cosine of 0.933 arrives as 0.067. Subtract it from 1."
+)
+_TO_COSINES = Fork(
+    lambda far: 1 - far,
+    slip("cosine_distance", np.asarray),
+    _AS_SIMILARITY,
+    slip("wrong_way_back", lambda far: 1 - far / 2, lambda far: 1 - far**2 / 2, np.cos),
+    "You convert the scores as if they were Euclidean distances or angles. Each is 1 − cosine.",
+    slip("only_negated", np.negative),
+    "Changing the sign does not give the cosine. A distance of 0 is a cosine of 1.",
+    slip("subtracted_backwards", lambda far: far - 1),
     "You take 1 from the distance. The cosine is 1 minus the distance.",
 )
+_LIMIT = Fork(
+    float,
+    slip("threshold_not_translated", lambda limit: 1 - limit),
+    "Your limit holds for the distance, but it was given as a cosine. A cosine of at least 0.6 is "
+    "a distance of at most 0.4.",
+)
 _SORT = Fork(
-    best_first,
-    slip("worst_first", np.argsort),
-    "You give the hits from worst to best. The best has the highest cosine, and so the lowest "
-    "distance.",
-    slip("not_sorted", lambda cosines: np.arange(len(cosines))),
-    "You give the hits in the order they came. They must be best first.",
+    lambda cosines, _: best_first(cosines),
+    slip("worst_first", lambda cosines, _: np.argsort(cosines)),
+    "You sort from worst to best. The best has the highest cosine, and so the lowest distance.",
+    slip("not_sorted", lambda cosines, _: np.arange(len(cosines))),
+    "The ids come back in the order they came. They must be best first.",
+    slip("sorted_by_id", lambda _, ids: np.argsort(ids), lambda _, ids: np.argsort(ids)[::-1]),
+    "The ids come back in order of their names, as when pairs start with the id. Sort by cosine.",
 )
 _KEEP = slips.at_least("cosine", "threshold", boundary="boundary_dropped")
+_FILTER = Fork(
+    lambda order, passes: order[passes[order]],
+    slip("tested_in_another_order", lambda order, passes: order[passes]),
+    "You test the cosines in their old order, and pick from the new one. Sort them too.",
+    slip("every_hit_kept", lambda order, _: order),
+    "Every hit comes back, however poor. Keep those whose cosine reaches `min_cosine`.",
+)
 _IDS = Fork(
-    lambda ids, index, *_: ids[index],
-    slip("indices_for_ids", lambda _, index, *rest: index),
+    lambda ids, kept, _: ids[kept],
+    slip("indices_for_ids", lambda ids, kept, _: kept),
     "You return positions. Look each one up in `ids`.",
-    slip("ids_left_behind", lambda ids, index, place, _: ids[place]),
+    slip(
+        "ids_left_behind",
+        lambda ids, kept, _: ids[: len(kept)],
+        lambda ids, kept, _: ids[kept.argsort().argsort()],
+    ),
     "You sort or filter the cosines and leave `ids` as they were, so the two no longer match.",
-    slip("scores_for_ids", lambda ids, index, _, cosine: cosine),
-    "You return the cosines. Return the ids that earned them.",
+    slip("scores_for_ids", lambda _, kept, cosines: cosines[kept]),
+    "You return numbers. Return the ids that earned them.",
 )
 
 
 def _confident(ids: list[str], distances: Numbers, min_cosine: float) -> Any:
-    cosines, limit = _TO_COSINES(distances, min_cosine)
-    kept = [n for n in _SORT(known("the cosines", cosines)) if _KEEP(cosines[n], limit)]
-    return [_IDS(ids, n, place, cosines[n]) for place, n in enumerate(kept)]
+    cosines = known("the cosines", slips.SIGN(1 - distances))
+    scores, limit = _TO_COSINES(1 - cosines), _LIMIT(min_cosine)
+    return _IDS(np.array(ids), _FILTER(_SORT(cosines, ids), _KEEP(scores, limit)), scores).tolist()
 
 
 CONFIDENT_HITS = kinds.Function(
@@ -467,7 +480,7 @@ CONFIDENT_HITS = kinds.Function(
     examples=(
         _hits([0.067, 0.074, 0.622], 0.6),
         _hits([0.3, 0.9, 0.1, 0.5], 0.65),
-        _hits([1.3, 0.4, 1.1, 0.8], -0.2),
+        _hits([1.3, 0.15, 1.1, 0.05, 0.8], -0.2),
     ),
     random=_some_hits,
     edges={
@@ -481,6 +494,10 @@ CONFIDENT_HITS = kinds.Function(
     why="Convert once, where the score enters your program. After that, higher is better "
     "everywhere and the threshold means what it meant when you tuned it.",
     model=_confident,
+    mistakes=explained(
+        slip("cosine_distance", lambda ids, far, limit: confident_hits(ids, 1 - far, limit)),
+        _AS_SIMILARITY,
+    ),
 )
 
 UNKNOWN_DATABASE = kinds.Choice(

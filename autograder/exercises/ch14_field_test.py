@@ -58,36 +58,44 @@ _WINS = Fork(
 _TIE = Fork(
     0.5,
     slip("tie_as_loss", 0),
-    "You count a tie as a loss. A score that cannot tell two apart is a coin toss: half.",
+    "A tie earns nothing. A score that cannot tell two apart is a coin toss: half.",
     slip("tie_as_win", 1),
     "You count a tie as a win, so a constant score would look perfect. A tie is worth half.",
     slip("tie_counted_twice", 1.5),
     "A tie earns a whole win and then its half as well. Count the wins with `>`, not `>=`.",
 )
+
+
+def _upper_pairs(a: Numbers, b: Numbers, skip: int = 0) -> Any:
+    return map(np.take, (a, b), np.triu_indices(len(a), skip, len(b)))
+
+
 _PAIRS = Fork(
     lambda a, b: np.broadcast_arrays(a[:, None], b),
     slip("paired_in_step", lambda a, b: (a[: len(b)], b[: len(a)]), lambda a, b: (a, b)),
     "You compare the first with the first and the second with the second. The groups have no such "
     "pairing: each positive meets every negative.",
     slip("one_score_for_a_group", lambda a, b: (a, b.mean()), lambda a, b: (a, b.max())),
-    "You compare with one number for the whole group, such as its mean or its best. Each positive "
-    "meets every negative.",
+    "Each positive gets one verdict, against the other group's mean or its best. It must meet "
+    "every negative, and each pair counts.",
+    slip("one_win_is_enough", lambda a, b: (a, b.min())),
+    "A positive counts once, however many negatives it beats. Every pair that it wins counts.",
+    slip("half_the_pairs", _upper_pairs, partial(_upper_pairs, skip=1)),
+    "Later positives skip the earlier negatives, as for pairs within one list. These are two "
+    "lists: each positive meets every negative.",
+    slip("tied_pairs_dropped", lambda a, b: map(np.take, (a, b), np.nonzero(a[:, None] != b))),
+    "You leave the tied pairs out altogether. Each is still a pair, and is worth half a win.",
 )
 _OUT_OF = Fork(
-    lambda wins, a, b: wins.size,
+    lambda compared, m, n: compared,
     slip("wins_not_a_share", 1),
     "You stop at the number of wins. Divide it by the number of pairs.",
-    slip(
-        "divided_by_the_scores",
-        lambda _, a, b: len(a) + len(b),
-        lambda _, a, b: len(a),
-        lambda _, a, b: len(b),
-    ),
+    slip("divided_by_the_scores", lambda _, m, n: m + n, lambda _, m, n: m, lambda _, m, n: n),
     "You divide by a number of scores. Each of one group meets each of the other, so the number of "
     "pairs is the product of their sizes.",
-    slip("missing_brackets", lambda _, a, b: len(a) / len(b)),
-    "`x / a * b` divides by one size and multiplies by the other. Put brackets round the product.",
-    harmless=[lambda wins, a, b: len(a) * len(b)],
+    slip("missing_brackets", lambda _, m, n: m / n),
+    "You divide by one size and multiply by the other, as `x / a * b` does. Bracket the product.",
+    harmless=[lambda _, m, n: m * n],
 )
 _EITHER_WAY = Fork(
     float,
@@ -99,9 +107,9 @@ _EITHER_WAY = Fork(
 
 def _auc(positives: Numbers, negatives: Numbers) -> Any:
     refuse(not (positives.size and negatives.size))
-    x, y = _PAIRS(positives, negatives)
-    wins = _WINS(x, y) + _TIE() * (x == y)
-    pairs = known("the number of pairs", _OUT_OF(wins, positives, negatives))
+    tie, (x, y) = _TIE(), _PAIRS(positives, negatives)
+    wins = _WINS(x, y) + tie * (x == y)
+    pairs = known("the number of pairs", _OUT_OF(wins.size, len(positives), len(negatives)))
     return _EITHER_WAY(known("the number of wins", wins.sum()) / pairs)
 
 
@@ -167,25 +175,28 @@ PAIRWISE_AUC = kinds.Function(
             lambda a, b: pairwise_auc(a, b) if a.size and b.size else np.nan,
             looks_like=lambda _, actual, expected: raised(expected) and np.isnan(actual),
         ),
-        "With an empty group there are no pairs, and their mean is NaN. Raise `ValueError`.",
+        "With an empty group there are no pairs, and you return NaN. Raise `ValueError`.",
     ),
 )
-
-
-def _centred(scores: Numbers) -> Any:
-    return scores - scores.mean(axis=1, keepdims=True)
 
 
 _ALONG = Fork(
     lambda measure, scores: measure(scores, axis=1, keepdims=True),
     slip("wrong_axis", lambda measure, scores: measure(scores, axis=0)),
-    "You standardise each column. A column holds unrelated candidates of different queries; the "
+    "You work down the columns. A column holds unrelated candidates of different queries; the "
     "scores to compare are those of one row. Use `axis=1`.",
     slip("whole_matrix", lambda measure, scores: measure(scores)),
     "You use one mean or spread for the whole matrix. Each query has its own.",
     slip("no_keepdims", lambda measure, scores: measure(scores, axis=1)),
     "The rows' means or spreads have shape (rows,), which NumPy lines up with the columns. Keep "
     "them as a column with `keepdims=True`.",
+)
+_MEAN = Fork(
+    lambda scores: _ALONG(np.mean, scores),
+    slip("whole_matrix", np.mean),
+    "You subtract one mean for the whole matrix. Each query has its own.",
+    slip("other_centre", partial(_ALONG, np.median), partial(_ALONG, np.min)),
+    "You subtract the median or the lowest score. A z-score measures from the mean.",
 )
 _SPREAD = Fork(
     lambda scores: _ALONG(np.std, scores),
@@ -196,7 +207,10 @@ _SPREAD = Fork(
     "Your standard deviation divides by one less than the number of scores, as pandas and "
     "`statistics.stdev` do. Here it divides by the number itself, as `np.std` does.",
     slip("squares_not_averaged", lambda scores: _ALONG(np.std, scores) * scores.shape[1] ** 0.5),
-    "You add the squared gaps and never divide by how many there are.",
+    "Your spread is the root of the squared gaps' sum. Divide by how many there are, then root.",
+    slip("standard_error", lambda scores: _ALONG(np.std, scores) / scores.shape[1] ** 0.5),
+    "Your spread is too small by the root of the number of scores. Divide by that number just "
+    "once, under the root.",
     slip("whole_matrix", np.std),
     "You use one spread for the whole matrix. Each query has its own.",
     slip("not_scaled", 1),
@@ -214,6 +228,8 @@ _Z = Fork(
     "You leave the mean in. Subtract it first.",
     slip("missing_brackets", lambda scores, mean, spread: scores - mean / spread),
     "`x - mean / spread` divides the mean alone. Put brackets round the difference.",
+    slip("epsilon_in_the_denominator", lambda x, mean, spread: (x - mean) / (spread + 1e-3)),
+    "You add 0.001 to the spread, which shrinks every z-score. Treat equal scores apart instead.",
     slip("subtracted_backwards", lambda scores, mean, spread: (mean - scores) / spread),
     "You take each score from the mean. A high score should come out positive.",
 )
@@ -224,16 +240,25 @@ _FLAT = Fork(
     "not 0, and you divide one rounding error by another. Compare the row's largest score with its "
     "smallest instead.",
     slip("equal_scores_give_nan", False),
-    "Equal scores have no spread, and 0 / 0 is NaN, which then spoils any sum that it joins. BM25 "
-    "gives such a row when no word matches. Return zeros for it.",
+    "A row of equal scores is treated like any other. It has no spread, and 0 / 0 is NaN, which "
+    "spoils any sum that it joins. BM25 gives such a row when no word matches. Return zeros.",
     slip("one_flat_row_zeroes_all", lambda scores: (np.ptp(scores, axis=1) == 0).any()),
     "One row of equal scores turns your whole result to zeros. Only that row should be.",
+    slip("close_taken_for_equal", lambda scores: _ALONG(np.std, scores) < 0.005),
+    "Scores that differ only a little become zeros, but some models' always do. A row is flat only "
+    "when its largest score is its smallest.",
+)
+_FOR_FLAT = Fork(
+    0,
+    slip("flat_row_unchanged", np.asarray),
+    "A row of equal scores stays as it is. Make it zeros.",
 )
 
 
 def _standardised(scores: Numbers) -> Any:
-    mean = known("the rows' means", _ALONG(np.mean, scores))
-    return np.where(_FLAT(scores), 0, _Z(scores, mean, known("the rows' spreads", _SPREAD(scores))))
+    flat, fill = _FLAT(scores), _FOR_FLAT(scores)
+    mean = known("the rows' means", _MEAN(scores))
+    return np.where(flat, fill, _Z(scores, mean, known("the rows' spreads", _SPREAD(scores))))
 
 
 STANDARDISE_ROWS = kinds.Function(
@@ -246,9 +271,10 @@ STANDARDISE_ROWS = kinds.Function(
     random=lambda rng: (rng.permuted(np.cumsum(abs(tenths(rng, 3, 5)), axis=1), axis=1) - 4,),
     edges={
         "a row of equal scores": (arrays([[0, 0], [1, 3]]), arrays([[1, 2, 6], [2, 2, 2]])),
-        "equal scores whose mean is rounded": (arrays([[0.1, 0.1, 0.1], [1.0, 2.0, 6.0]]),),
+        "equal scores whose mean is rounded": (arrays([[1.0, 2, 6], [0.1] * 3, [3.0, 1, 2]]),),
+        "scores that barely differ": (arrays([[0.8, 0.808], [1.0, 3.0], [5.0, 2.0]]),),
     },
-    tolerance=1e-4,  # room for a tiny constant under the division
+    tolerance=2e-4,  # room for a tiny constant under the division
     hints=(
         "`scores.mean(axis=1, keepdims=True)` is a column of row means, and `std` takes the same.",
         "A row's scores are all equal when its largest is its smallest. No rounding upsets that.",
@@ -259,8 +285,10 @@ STANDARDISE_ROWS = kinds.Function(
 )
 
 
-def _ranks(scores: Numbers) -> Any:
-    return np.argsort(np.argsort(-scores, axis=1), axis=1) + 1
+def _fusions(ranks: Callable[[Numbers], Any]) -> list[Callable[..., Any]]:
+    """Reciprocal rank fusion, counting from 0 and from 1, and the plain sum of ranks."""
+    votes = (lambda rank: 1 / (60 + rank), lambda rank: 1 / (59 + rank), np.negative)
+    return [lambda *systems, vote=vote: sum(vote(ranks(x)) for x in systems) for vote in votes]
 
 
 def _holds_positions(scores: Numbers, _: object, measure: Callable[[Numbers], float]) -> bool:
@@ -271,20 +299,16 @@ def _holds_positions(scores: Numbers, _: object, measure: Callable[[Numbers], fl
     return max(measure(places), measure(-places)) > measure(scores) + 0.2
 
 
-def _raw_sum_led_by_bm25(scores: Numbers, given: tuple[Numbers, ...], _: object) -> bool:
+def _led_by_raw_bm25(scores: Numbers, given: tuple[Numbers, ...], _: object) -> bool:
     """Whether the scores are a weighted sum of all three raw ones, and BM25 drowns the rest."""
     if not np.isfinite(scores).all():
         return False
-    raw = np.column_stack([_centred(system).ravel() for system in given])
-    total = _centred(scores).ravel()
+    total, *each = ((x - x.mean(axis=1, keepdims=True)).ravel() for x in (scores, *given))
+    raw = np.column_stack(each)
     weights = np.linalg.lstsq(raw, total, rcond=None)[0]
     say, noise = weights * raw.std(axis=0), 1e-5 * total.std()
     fits = np.std(raw @ weights - total) < noise
     return bool(fits and say.min() > noise and say[2] > 3 * say[:2].sum())
-
-
-def _one_system(index: int) -> Callable[..., object]:
-    return lambda *systems: systems[index]
 
 
 _RAW_SUM = (
@@ -319,18 +343,9 @@ FIELD_PIPELINE = Pipeline(
             looks_like=lambda scores, _, measure: measure(-scores) > measure(scores) + 0.3,
         ),
         "Your best candidates have the lowest numbers, like ranks or distances. Negate them.",
-        slip(
-            "raw_scores_added",
-            lambda minilm, e5, bm25: 2 * minilm + 4 * e5 + 4 * bm25,
-            looks_like=_raw_sum_led_by_bm25,
-        ),
+        slip("raw_scores_added", lambda x, y, z: x + 2 * y + 2 * z, looks_like=_led_by_raw_bm25),
         _RAW_SUM,
-        slip(
-            "positions_for_ranks",
-            lambda *systems: sum(1 / (61 + np.argsort(-scores)) for scores in systems),
-            lambda *systems: sum(1 / (60 + np.argsort(-scores)) for scores in systems),
-            lambda *systems: -sum(np.argsort(-scores) for scores in systems),
-        ),
+        slip("positions_for_ranks", *_fusions(lambda scores: np.argsort(-scores) + 1)),
         "You fuse what `argsort` gives as if it were ranks. It says which column is in each place, "
         "and a rank says which place each column is in: `argsort` it again.",
         *(
@@ -338,7 +353,7 @@ FIELD_PIPELINE = Pipeline(
                 "one_system_decides",
                 f"Your rankings are those of {name} alone. If you meant the others to count, "
                 "their scores spread too little to be heard.",
-                _one_system(index),
+                lambda *systems, index=index: systems[index],
             )
             for index, name in enumerate(["MiniLM", "e5", "BM25"])
         ),
@@ -347,12 +362,7 @@ FIELD_PIPELINE = Pipeline(
         slip("no_keywords", lambda minilm, e5, _: standardise_rows(minilm) + standardise_rows(e5)),
         "You blend the two embedding models, and leave out the system that is least like them. "
         "BM25 matches rare names letter for letter.",
-        slip(
-            "ranks_lose_the_margin",
-            lambda *systems: sum(1 / (60 + _ranks(scores)) for scores in systems),
-            lambda *systems: sum(1 / (59 + _ranks(scores)) for scores in systems),
-            lambda *systems: -sum(map(_ranks, systems)),
-        ),
+        slip("ranks_lose_the_margin", *_fusions(lambda x: np.argsort(np.argsort(-x)) + 1)),
         "Fusing ranks treats a runaway winner and a narrow one alike. It comes close; see on the "
         "train claims whether keeping the size of each lead does better.",
     ),
@@ -374,57 +384,56 @@ def _split_labels(rng: Rng) -> tuple[Labels, Labels]:
 
 def _relevance(split: str) -> Fork:
     return Fork(
-        lambda grades: {name for name, grade in grades.items() if grade > 0},
-        slip(
-            "grade_zero_counted",
-            set,
-            lambda grades: {name for name, grade in grades.items() if grade >= 0},
-        ),
-        "A grade of 0 says that a document was judged and is not relevant. Leave those out "
-        f"of {split}.",
-        slip(
-            "negative_grade_counted",
-            lambda grades: {name for name, grade in grades.items() if grade},
-        ),
+        lambda grade: grade > 0,
+        slip("grade_zero_counted", True, lambda grade: grade >= 0),
+        f"A grade of 0 says that a document was judged not relevant. Leave those out of {split}.",
+        slip("negative_grade_counted", bool),
         f"In {split} you take any grade but 0 as relevant. Some collections mark junk with a "
         "negative grade, so ask whether it is above 0.",
-        slip(
-            "some_grades_ignored",
-            lambda grades: {name for name, grade in grades.items() if grade > 1},
-            lambda grades: {name for name, grade in grades.items() if grade == 1},
-        ),
+        slip("some_grades_ignored", lambda grade: grade > 1, lambda grade: grade == 1),
         f"Only some positive grades count in {split}. Every grade above 0 is relevant.",
     )
 
 
 _IN_TRAIN, _IN_TEST = _relevance("train"), _relevance("test")
-_SEEN = Fork(
-    lambda each: set().union(*each),
-    slip(
-        "last_train_query_only",
-        lambda each: set().union(*each[-1:]),
-        lambda each: set().union(*each[:1]),
-    ),
-    "Only one train query counts. Add each one's documents to the set, rather than replacing it.",
-    slip("compared_query_ids", lambda _: set()),
-    "You find nothing shared, as if you had compared the queries' ids. What they may share is "
-    "documents: the keys of the inner dicts.",
+_RULED_OUT = Fork(
+    (),
+    slip("compared_query_ids", set),
+    "You leave out a query whose id is in train. Ids say nothing: queries may share documents.",
 )
-_UNSEEN = Fork(
-    set.isdisjoint,
-    slip("kept_the_seen", set.intersection),
+_TRAIN = Fork(
+    list,
+    slip("last_train_query_only", lambda each: each[-1:], lambda each: each[:1]),
+    "Only one train query counts. Gather the documents of them all in one set.",
+    slip("later_grade_overwrites", lambda each: [{d: x[d] for x in each for d in x}]),
+    "A later train query's grade of 0 hides a document that an earlier one found relevant, as "
+    "merging the dicts would. Pick out the relevant ones first.",
+    slip("nothing_found_shared", ()),
+    "No query ever counts as sharing a document. See that you compare documents, the keys of the "
+    "inner dicts, and that one match rules a query out.",
+)
+_TIMES_LISTED = Fork(
+    lambda shared: not any(shared),
+    slip("kept_the_seen", any),
     "You keep the queries that do share a document. Keep the others.",
-    slip("one_new_document_is_enough", set.difference, lambda own, seen: not own or own - seen),
+    slip("one_new_document_is_enough", lambda x: not all(x), lambda x: not (x and all(x))),
     "You keep a query as soon as one of its documents is new. A single shared document is enough "
     "to leak, so all of them must be new.",
-    slip("nothing_relevant_dropped", lambda own, seen: own and own.isdisjoint(seen)),
+    slip("listed_for_each_new_document", lambda shared: shared.count(False)),
+    "A query is listed once for each new document. Decide once, after you have seen them all.",
+    slip("one_document_decides", lambda x: not any(x[:1]), lambda x: not any(x[-1:])),
+    "Only a query's first or last document decides. Any shared one rules it out.",
+    slip("nothing_relevant_dropped", lambda shared: bool(shared) and not any(shared)),
     "A query with no relevant document shares none, so it belongs in the list.",
 )
 
 
 def _unseen(train: Labels, test: Labels) -> Any:
-    seen = known("the documents relevant in train", _SEEN([_IN_TRAIN(x) for x in train.values()]))
-    return [query for query, grades in test.items() if _UNSEEN(_IN_TEST(grades), seen)]
+    queries = [query for query in test if query not in _RULED_OUT(train)]
+    seen = {d for grades in _TRAIN(list(train.values())) for d in grades if _IN_TRAIN(grades[d])}
+    known("the documents relevant in train", seen)
+    shared = {q: [d in seen for d in grades if _IN_TEST(grades[d])] for q, grades in test.items()}
+    return [query for query in queries for _ in range(_TIMES_LISTED(shared[query]))]
 
 
 UNSEEN_QUERIES = kinds.Function(
@@ -434,6 +443,7 @@ UNSEEN_QUERIES = kinds.Function(
         ({"t1": {"a": 1}}, {"q1": {"b": 1, "a": 2}, "q2": {"b": 1, "c": 1}}),
         ({"t1": {"a": 1}, "t2": {"c": 1, "b": 2}}, {"q1": {"a": 1}, "q2": {"b": 1}}),
         ({}, {"q2": {"a": 1}, "q1": {"a": 1}}),
+        ({"1": {"a": 1}}, {"1": {"b": 1}, "2": {"a": 1}}),  # each split numbers its own queries
     ),
     random=_split_labels,
     edges={

@@ -47,22 +47,16 @@ DILUTION_BY_HAND = kinds.Exact(
     why="The other passages add only length, and it grows as √m. So a match that is twice as good "
     "as a rival's is used up by just four passages.",
     mistakes=explained(
-        slip("mean_not_normalised", lambda count, s, rival: [s / count, _below(s / rival)]),
+        slip("mean_not_normalised", lambda n, s, t: [s / n, _below(s / t)]),
         "Dividing by the number of passages gives the dot product with their mean. That mean is "
         "shorter than 1, and a cosine divides by its length.",
-        slip("root_not_undone", lambda count, s, rival: [s / sp.sqrt(count), _below(s / rival)]),
+        slip("root_not_undone", lambda n, s, t: [s / sp.sqrt(n), _below(s / t)]),
         "You found a limit on √m: square it to get one on m.",
-        slip(
-            "first_that_loses",
-            lambda count, s, rival: [s / sp.sqrt(count), _below((s / rival) ** 2) + 1],
-        ),
+        slip("first_that_loses", lambda n, s, t: [s / sp.sqrt(n), _below((s / t) ** 2) + 1]),
         "With that many passages the page is no longer ahead.",
-        slip("not_a_whole_number", lambda count, s, rival: [s / sp.sqrt(count), (s / rival) ** 2]),
+        slip("not_a_whole_number", lambda n, s, t: [s / sp.sqrt(n), (s / t) ** 2]),
         "That is where the two scores would tie. A page holds a whole number of passages.",
-        slip(
-            "match_taken_as_perfect",
-            lambda count, s, rival: [1 / sp.sqrt(count), _below(1 / rival**2)],
-        ),
+        slip("match_taken_as_perfect", lambda n, s, t: [1 / sp.sqrt(n), _below(1 / t**2)]),
         "1/√m is the page's cosine with the passage. The query is not that passage, so its own "
         "cosine with it comes in too.",
     ),
@@ -115,24 +109,22 @@ _STRIDE = Fork(
     "You step by more than the size, which leaves gaps. An overlap shortens the step.",
     slip("overlap_as_stride", lambda size, overlap: overlap),
     "You step by the overlap. That is what two chunks share; the step is what they do not.",
+    slip("overlap_fixed_at_one", lambda size, overlap: size - 1),
+    "Your chunks share one word, whatever `overlap` is. Step by `size - overlap`.",
 )
-_STARTS = Fork(
-    lambda count, size, stride: range(0, max(count - size + stride, 1), stride),
-    slip("redundant_last_chunk", lambda count, size, stride: range(0, count, stride)),
+_STOP = Fork(  # for the starts. `last` is where a full chunk that ends with the text would start.
+    lambda last, stride, count: max(last + stride, 1),
+    slip("redundant_last_chunk", lambda last, stride, count: count),
     "You go on after a chunk has reached the end, so the next lies wholly inside it and adds "
     "nothing. Stop there.",
-    slip(
-        "tail_dropped",
-        lambda count, size, stride: range(0, count - size + 1, stride),
-        lambda count, size, stride: range(0, count - size, stride),
-        lambda count, size, stride: range(0, max(count - size + 1, 1), stride),
-    ),
+    slip("tail_dropped", lambda x, *_: x + 1, lambda x, *_: x, lambda x, *_: max(x + 1, 1)),
     "The last words are in no chunk, so no search could find them. Keep a short last chunk.",
-    slip("short_text_lost", lambda count, size, stride: range(0, count - size + stride, stride)),
+    slip("short_text_lost", lambda last, stride, _: last + stride),
     "A text that is no longer than the overlap gets no chunk at all. It needs one.",
     slip(
         "stops_one_late",
-        lambda count, size, stride: range(0, min(count, max(count - size + stride + 1, 1)), stride),
+        lambda last, stride, count: min(count, max(last + stride + 1, 1)),
+        lambda last, stride, _: max(last + stride + 1, 1),
     ),
     "When a chunk ends exactly at `count`, you add another. That chunk has reached the end.",
 )
@@ -141,18 +133,20 @@ _END = Fork(
     slip("end_past_the_text", lambda end, count: end),
     "Your last chunk ends beyond the text. A slice forgives that, but a label or a budget would "
     "count words that are not there: take the smaller of that end and `count`.",
-    slip(
-        "end_included",
-        lambda end, count: min(end, count) - 1,
-        lambda end, count: min(end - 1, count),
-    ),
+    slip("end_included", lambda end, n: min(end, n) - 1, lambda end, n: min(end - 1, n)),
     "Your ends are one too low. A slice leaves its end out, so a chunk ends at `start + size`.",
+    slip("last_word_lost", lambda end, count: min(end, count - 1)),
+    "Your last chunk ends at `count - 1`. A slice leaves its end out, so that loses the last word.",
+)
+_LEAST_OVERLAP = Fork(
+    0, slip("no_overlap_refused", 1), "You refuse an overlap of 0, but chunks need not overlap."
 )
 
 
 def _ranges(count: int, size: int, overlap: int) -> list[Span]:
-    slips.refuse(not 0 <= overlap < size)
-    starts = known("the starts", list(_STARTS(count, size, _STRIDE(size, overlap))))
+    slips.refuse(not _LEAST_OVERLAP() <= overlap < size)
+    stride = _STRIDE(size, overlap)
+    starts = known("the starts", list(range(0, _STOP(count - size, stride, count), stride)))
     return [(start, _END(start + size, count)) for start in starts if count]
 
 
@@ -182,9 +176,7 @@ CHUNK_RANGES = kinds.Function(
         slip(
             "overlap_not_checked",
             lambda count, size, overlap: chunk_ranges(count, size, overlap % size),
-            looks_like=lambda case, actual, _: (
-                not 0 <= case[2] < case[1] and not slips.raised(actual)
-            ),
+            looks_like=lambda case, actual, _: not (0 <= case[2] < case[1] or slips.raised(actual)),
         ),
         "An overlap as large as the size never moves on, and a negative one skips words. Raise "
         "`ValueError` for both, before you start.",
@@ -269,14 +261,16 @@ _COMBINE = Fork(
     slip(
         "chunks_summed",
         lambda start, own: own.sum(),
-        lambda start, own: start + own.sum(),
         lambda start, own: reduce(lambda best, x: best + x * (x > best), own, max(start, 0)),
     ),
     "You add a document's scores up, so a long one wins by having many. Keep the highest.",
+    slip("start_never_replaced", -np.inf),
+    "Every document stays at −∞. Neither adding to that nor taking the smaller moves it: store a "
+    "chunk's score whenever it is higher.",
     slip("chunks_averaged", lambda start, own: own.mean()),
     "You average a document's scores, so its other chunks drag the best one down.",
     slip("last_chunk_wins", lambda start, own: own[-1]),
-    "Each chunk's score replaces the one before. Replace it only if the new one is higher.",
+    "A document ends with its last chunk's score. Replace a score only if the new one is higher.",
     slip("worst_chunk", lambda start, own: own.min()),
     "You keep the lowest score, not the highest.",
     slip("lost_the_sign", lambda start, own: abs(own).max(), lambda _, own: own[abs(own).argmax()]),
@@ -285,24 +279,32 @@ _COMBINE = Fork(
 _START = Fork(
     -np.inf,
     slip("starts_at_zero", 0.0),
-    "Each document starts at 0, which beats every negative cosine, so it can get a score that none "
-    "of its chunks has. Start from `-np.inf`.",
+    "No document scores below 0, even if all its chunks do. A start of 0 does that, since it beats "
+    "every negative cosine: start from `-np.inf`.",
 )
 _STORED = Fork(
     float,
     slip("whole_number_array", np.trunc),
-    "Your array holds whole numbers, so each score loses its fraction as it is stored. `np.full` "
-    "takes its type from the value: start from `-np.inf` or `-1.0`, not `-1`.",
+    "Each score loses its fraction, as it does in an array of whole numbers. `np.full` takes its "
+    "type from the value: start from `-np.inf` or `-1.0`, not `-1`.",
 )
 _DOCUMENT_ORDER = Fork(
     np.unique,
     slip("order_of_appearance", lambda owners: list(dict.fromkeys(owners))),
     "Your documents are in the order in which their chunks came. Order them by number.",
+    slip("last_document_missing", lambda owners: range(owners.max())),
+    "The last document has no score. Numbers start at 0, so there are `owners.max() + 1` of them.",
+)
+_AS_NUMBERED = Fork(
+    list,
+    slip("sorted_by_score", sorted, lambda best: sorted(best, reverse=True)),
+    "You sort the result by score, so nobody can tell whose each is. Keep the documents' order.",
 )
 
 
-def _best_of_each(scores: Numbers, owners: Any) -> list[float]:
-    return [_STORED(_COMBINE(_START(), scores[owners == n])) for n in _DOCUMENT_ORDER(owners)]
+def _best_of_each(scores: Numbers, owners: Any) -> Any:
+    each = [scores[owners == n] for n in _DOCUMENT_ORDER(owners)]
+    return _AS_NUMBERED([_STORED(_COMBINE(_START(), own)) for own in each])
 
 
 def _owned(scores: list[float], owners: list[int]) -> tuple[Numbers, Any]:
@@ -319,7 +321,7 @@ DOCUMENT_SCORES = kinds.Function(
     points=2,
     examples=(
         _owned([0.7, 0.2, 0.4, 0.5], [0, 0, 1, 1]),
-        _owned([0.3, 0.9, 0.6, -0.1, 0.2], [1, 0, 1, 2, 2]),
+        _owned([0.3, 1.0, 0.6, -0.1, 0.2], [1, 0, 1, 2, 2]),
         _owned([0.4], [0]),
     ),
     random=_chunks_of_documents,
@@ -344,71 +346,63 @@ def _shared(answer: Span, span: Span) -> int:
     return min(answer[1], span[1]) - max(answer[0], span[0])
 
 
-def _each_shared(answer: Span, spans: list[Span]) -> list[int]:
-    return [max(0, _shared(answer, span)) for span in spans]
-
-
-def _positions(spans: list[Span]) -> set[int]:
+def _positions(*spans: Span) -> set[int]:
     return {position for span in spans for position in range(*span)}
 
 
-def _hull(answer: Span, spans: list[Span]) -> int:
-    inside = _positions(spans) & _positions([answer])
-    return max(inside) - min(inside) + 1 if inside else 0
+def _hull(spans: list[Span]) -> list[Span]:
+    return [(min(spans)[0], max(end for _, end in spans))] if spans else []
 
 
-def _with_end(span: Span) -> Span:
-    return span[0], span[1] + 1
-
-
-_ENDS = Fork(
-    lambda answer, spans: (answer, spans),
-    slip(
-        "end_included",
-        lambda answer, spans: (_with_end(answer), list(map(_with_end, spans))),
-        lambda answer, spans: (answer, list(map(_with_end, spans))),
-        lambda answer, spans: (_with_end(answer), spans),
-    ),
-    "You count a span's end as inside it. As in a slice, it is the first position left out.",
+_ENDS = Fork(  # what is added to the answer's end, and to each span's start and end
+    (0, 0, 0),
+    slip("end_included", (1, 0, 1), (0, 0, 1), (1, 0, 0)),
+    "You count an end as inside. As in a slice, it is the first position left out.",
+    slip("start_left_out", (0, 1, 0)),
+    "You leave each span's start out. As in a slice, it is the first position inside.",
 )
-_COVERED = Fork(
-    lambda answer, spans: len(_positions(spans) & _positions([answer])),
-    slip(
-        "overlap_counted_twice",
-        lambda answer, spans: sum(_each_shared(answer, spans)),
-        lambda answer, spans: min(answer[1] - answer[0], sum(_each_shared(answer, spans))),
-    ),
-    "You add up each span's part, so a position in two spans counts twice. Count positions, each "
-    "once.",
-    slip("negative_overlap", lambda answer, spans: sum(_shared(answer, span) for span in spans)),
-    "A span that misses the answer takes away from your total, and spans that overlap each other "
-    "count twice. Count the answer's positions, each once.",
+_SPANS = Fork(
+    lambda answer, spans: spans,
     slip(
         "best_span_only",
-        lambda answer, spans: max(_each_shared(answer, spans), default=0),
-        lambda answer, spans: sum(_each_shared(answer, spans[:1])),
-        lambda answer, spans: sum(_each_shared(answer, spans[-1:])),
+        lambda answer, spans: sorted(spans, key=lambda span: _shared(answer, span))[-1:],
+        lambda answer, spans: spans[:1],
+        lambda answer, spans: spans[-1:],
     ),
     "You count one span alone. An answer that was cut in two can come back in two spans.",
     slip(
         "gap_counted",
-        _hull,
-        lambda answer, spans: sum(
-            _each_shared(answer, [(min(spans)[0], max(e for _, e in spans))] if spans else [])
-        ),
+        lambda answer, spans: _hull([span for span in spans if _shared(answer, span) > 0]),
+        lambda answer, spans: _hull(spans),
     ),
     "You count from the first start to the last end, which takes in any gap between spans.",
-    slip("not_cut_to_the_answer", lambda answer, spans: len(_positions(spans))),
+    slip("whole_spans_only", lambda a, spans: [(s, e) for s, e in spans if a[0] <= s < e <= a[1]]),
+    "A span counts only if it lies wholly inside the answer. Count the part that does.",
+)
+_COVERED = Fork(
+    lambda answer, spans: len(_positions(*spans) & _positions(answer)),
+    slip("overlap_counted_twice", lambda a, spans: sum(max(0, _shared(a, x)) for x in spans)),
+    "You add up each span's part, so a position in two spans counts twice. Count each once.",
+    slip("negative_overlap", lambda answer, spans: sum(_shared(answer, span) for span in spans)),
+    "A span that misses the answer takes away from your total, and spans that overlap each other "
+    "count twice. Count the answer's positions, each once.",
+    slip("not_cut_to_the_answer", lambda answer, spans: len(_positions(*spans))),
     "You count the spans' positions outside the answer too.",
-    slip("ends_only", lambda answer, spans: len(_positions(spans) & set(answer))),
+    slip("ends_only", lambda answer, spans: len(_positions(*spans) & set(answer))),
     "You test only the two numbers in the pair. The answer's positions are `range(start, end)`.",
 )
+_CAPPED = Fork(lambda covered, _: covered, harmless=[min])
 _OUT_OF = Fork(
     lambda answer, spans: answer[1] - answer[0],
-    slip("precision_for_recall", lambda answer, spans: max(1, len(_positions(spans)))),
-    "You divide by how much was returned, which is a precision. Divide by the answer's length.",
+    slip(
+        "precision_for_recall",
+        lambda answer, spans: max(1, len(_positions(*spans))),
+        lambda answer, spans: max(1, sum(end - start for start, end in spans)),
+        lambda answer, spans: len(_positions(answer, *spans)),
+    ),
+    "What you divide by grows with what was returned, as in a precision. Use the answer's length.",
     slip("length_of_the_pair", 2),
-    "`len(answer)` is 2, since it is a pair. The span's length is its end minus its start.",
+    "You divide by 2, which is `len(answer)`. The answer's length is its end minus its start.",
     slip("wrong_length", lambda answer, _: answer[1] - answer[0] + 1, lambda answer, _: answer[1]),
     "You divide by the wrong length. As in a slice, the answer holds end − start positions.",
 )
@@ -416,9 +410,11 @@ _SHARE = slips.share_of("the answer's length")
 
 
 def _coverage(answer: Span, spans: list[Span]) -> Any:
-    answer, spans = _ENDS(answer, spans)
-    covered = known("the number of positions covered", _COVERED(answer, spans))
-    return _SHARE(covered, _OUT_OF(answer, spans))
+    past_answer, late, past_span = _ENDS()
+    spans = _SPANS(answer, [(start + late, end + past_span) for start, end in spans])
+    start, end = answer[0], answer[1] + past_answer
+    covered = _CAPPED(_COVERED((start, end), spans), end - start)
+    return _SHARE(known("the number of positions covered", covered), _OUT_OF(answer, spans))
 
 
 def _answer_and_spans(rng: Rng) -> tuple[Span, list[Span]]:
@@ -448,9 +444,7 @@ SPAN_COVERAGE = kinds.Function(
     why="The label never mentions a chunk, so one set of labels can judge every way of cutting.",
 )
 
-_FITS = Fork(
-    np.less_equal, slip("exact_fit_refused", np.less), "A total equal to the budget still fits."
-)
+_FITS = Fork(np.less_equal, slip("exact_fit_refused", np.less), "A total equal to the budget fits.")
 
 
 def _skipping(lengths: Any, budget: int) -> list[int]:
@@ -462,23 +456,26 @@ def _skipping(lengths: Any, budget: int) -> list[int]:
 
 
 _TAKE = Fork(
-    lambda lengths, budget: _FITS(lengths.cumsum(), budget),
+    lambda sizes, budget: _FITS(sizes.cumsum(), budget),
     slip("skipped_and_went_on", _skipping),
-    "After a chunk that does not fit you go on to later ones. Stop there: `break`, not `continue`.",
-    slip(
-        "budget_overrun",
-        lambda lengths, budget: lengths.cumsum() - lengths <= budget,
-        lambda lengths, budget: lengths.cumsum() - lengths < budget,
-    ),
+    "After a chunk that does not fit you go on to later ones. Stop there: in a loop, `break`.",
+    slip("budget_overrun", lambda x, b: x.cumsum() - x <= b, lambda x, b: x.cumsum() - x < b),
     "You take the chunk that passes the budget. Test the new total before you take a chunk.",
-    slip(
-        "no_running_total",
-        lambda lengths, budget: lengths <= budget,
-        lambda lengths, budget: np.logical_and.accumulate(lengths <= budget),
-    ),
+    slip("no_running_total", _FITS, lambda *both: np.logical_and.accumulate(_FITS(*both))),
     "You hold each chunk against the whole budget. Add up the lengths as you go.",
-    slip("budget_as_k", lambda lengths, budget: slice(budget)),
+    slip("budget_as_k", lambda sizes, budget: slice(budget)),
     "You take `budget` chunks. The budget is a number of tokens.",
+    slip("budget_ignored", slice(None)),
+    "You take every chunk. Stop at the first that would carry the total length past the budget.",
+    slip("best_always_taken", lambda sizes, budget: slice(max(1, sum(sizes.cumsum() <= budget)))),
+    "You take the best chunk even when it does not fit. The result may be empty.",
+)
+_RANKED_BY = Fork(
+    lambda scores, lengths: scores,
+    slip("ranked_with_the_lengths", np.divide, lambda _, lengths: -lengths),
+    "Your ranking favours short chunks. Rank by score alone: lengths only say where to stop.",
+    slip("tie_to_the_shorter", lambda scores, lengths: scores - 1e-9 * lengths),
+    "You give a tie to the shorter chunk, as sorting tuples can. It goes to the lower index.",
 )
 _LENGTHS = Fork(
     lambda lengths, order: lengths[order],
@@ -486,14 +483,12 @@ _LENGTHS = Fork(
     "You add up the lengths in their original order. They must follow the ranking.",
 )
 _IN_ORDER = Fork(
-    np.asarray,
-    slip("index_order", np.sort),
-    "You give them in the order of their indices. Order them by score.",
+    np.asarray, slip("index_order", np.sort), "You give them in index order. Order them by score."
 )
 
 
 def _filled(scores: Numbers, lengths: Any, budget: int) -> Any:
-    order = known("the order from best to worst", slips.ORDER(scores))
+    order = known("the order from best to worst", slips.ORDER(_RANKED_BY(scores, lengths)))
     return slips.INDICES(_IN_ORDER(order[_TAKE(_LENGTHS(lengths, order), budget)]), scores)
 
 
@@ -511,6 +506,7 @@ FILL_BUDGET = kinds.Function(
         (np.array([0.3, -0.9, 0.4]), np.array([25, 10, 35]), 60),
         (np.array([0.1, 0.4]), np.array([5, 5]), 100),
         (np.array([0.7, 0.5, 0.3]), np.array([20, 90, 10]), 40),
+        (np.array([0.5, 0.9, 0.1]), np.array([1, 2, 1]), 2),
     ),
     random=_chunks_and_budget,
     edges={

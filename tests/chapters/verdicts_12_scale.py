@@ -23,6 +23,16 @@ def search_still_negated(queries, documents, k):
     return np.argsort(scores)[:, :k], np.sort(scores)[:, :k]
 
 
+def search_sorting_the_scores_alone(queries, documents, k):
+    scores = queries @ documents.T
+    return np.sort(np.argsort(-scores)[:, :k]), -np.sort(-scores)[:, :k]
+
+
+def search_by_cosine(queries, documents, k):
+    units = documents / np.linalg.norm(documents, axis=1, keepdims=True)
+    return search(lambda s, k: np.argsort(s)[:, ::-1][:, :k])(queries, units, k)
+
+
 def search_without_offsets(queries, documents, k):
     blocks = [queries @ documents[i : i + 1000].T for i in range(0, len(documents), 1000)]
     found = np.hstack([np.argsort(-block)[:, :k] for block in blocks])
@@ -74,6 +84,8 @@ WRONG = [
     ("exact_search", search(partition_at_k), "k_past_the_end"),
     ("exact_search", search(lambda s, k: np.argsort(s)[:, -k:]), "ascending_order"),
     ("exact_search", search_still_negated, "scores_left_negated"),
+    ("exact_search", search_sorting_the_scores_alone, "scores_out_of_step"),
+    ("exact_search", search_by_cosine, "normalised"),
     ("exact_search", search_without_offsets, "indices_of_a_part"),
     ("exact_search", search_in_blocks, "block_shorter_than_k"),
     (

@@ -3,6 +3,8 @@
 import numpy as np
 import sympy as sp
 
+from solutions import unseen_queries
+
 
 def auc_ties_lose(positives, negatives):
     return np.mean(positives[:, None] > negatives)
@@ -48,6 +50,19 @@ def z_exact_zero(scores):
     return np.array([(r - r.mean()) / r.std() if r.std() > 0 else 0 * r for r in scores])
 
 
+def z_rounded_spread(scores):
+    return np.array([(r - r.mean()) / r.std() if r.std().round(2) else 0 * r for r in scores])
+
+
+def z_stops_at_a_flat_row(scores):
+    result = np.zeros(scores.shape)
+    for n, row in enumerate(scores):
+        if row.min() == row.max():
+            break
+        result[n] = (row - row.mean()) / row.std()
+    return result
+
+
 def raw_votes(minilm, e5, bm25):
     return 2 * minilm + 4 * e5 + 4 * bm25
 
@@ -66,6 +81,10 @@ def fuses_argsort(minilm, e5, bm25):
 
 def by_query_id(train, test):
     return [q for q in test if q not in train]
+
+
+def by_query_id_too(train, test):
+    return [q for q in unseen_queries(train, test) if q not in train]
 
 
 def ignores_grades(train, test):
@@ -100,11 +119,15 @@ WRONG = [
     ("standardise_rows", z_whole, "whole_matrix"),
     ("standardise_rows", z_no_keepdims, "no_keepdims"),
     ("standardise_rows", z_exact_zero, "rounding_taken_for_spread"),
+    ("standardise_rows", z_rounded_spread, "close_taken_for_equal"),
+    ("standardise_rows", z_stops_at_a_flat_row, None),
     ("field_pipeline", raw_votes, "raw_scores_added"),
     ("field_pipeline", returns_order, "positions_for_scores"),
     ("field_pipeline", z_after_sum, "raw_scores_added"),
     ("field_pipeline", fuses_argsort, "positions_for_ranks"),
     ("unseen_queries", by_query_id, "compared_query_ids"),
+    ("unseen_queries", by_query_id_too, "compared_query_ids"),
+    ("unseen_queries", lambda train, test: list(test), "nothing_found_shared"),
     ("unseen_queries", ignores_grades, "grade_zero_counted"),
     ("unseen_queries", any_new, "one_new_document_is_enough"),
     ("unseen_queries", last_train_only, "last_train_query_only"),

@@ -62,6 +62,11 @@ def greedy(scores, lengths, budget):
     return taken
 
 
+def shorter_wins_a_tie(scores, lengths, budget):
+    order = np.lexsort((lengths, -scores))
+    return order[lengths[order].cumsum() <= budget]
+
+
 def reversed_sort(scores, lengths, budget):
     order = np.argsort(scores, kind="stable")[::-1]
     return order[lengths[order].cumsum() <= budget]
@@ -79,10 +84,13 @@ WRONG = [
     ("document_scores", looped(0.0, np.add), "chunks_summed"),
     ("document_scores", looped(-1.0, lambda old, new: new), "last_chunk_wins"),
     ("document_scores", looped(-1, max), "whole_number_array"),
+    ("document_scores", looped(-np.inf, min), "start_never_replaced"),
     ("span_coverage", added_up, "overlap_counted_twice"),
     ("span_coverage", inclusive, "end_included"),
     ("span_coverage", spans_inclusive, "end_included"),
     ("fill_budget", unstably_sorted, "ties_in_any_order"),
+    ("fill_budget", shorter_wins_a_tie, "tie_to_the_shorter"),
+    ("fill_budget", lambda s, n, b: np.argsort(-s, kind="stable"), "budget_ignored"),
     ("fill_budget", greedy, "skipped_and_went_on"),
     ("fill_budget", reversed_sort, "ties_to_the_higher_index"),
     ("fill_budget", lambda s, n, b: np.argsort(-s)[n.cumsum() <= b], "lengths_not_reordered"),
