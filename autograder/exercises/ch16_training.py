@@ -54,6 +54,13 @@ LOSS_BY_HAND = kinds.Exact(
     | dict.fromkeys(["softmax_down_the_columns", "extra_negatives_dropped"]),
 )
 
+_FLAT = "NumPy lines a flat array up with the columns. Make it a column, with `keepdims=True`."
+_SHIFT = Fork(
+    np.asarray,
+    slip("lined_up_with_columns", lambda scores: scores - scores.max(axis=1)),
+    f"Your maxima do not meet their own rows. {_FLAT}",
+    code_only=True,
+)
 _IN_THE_TOTAL = Fork(
     np.asarray,
     slip("positive_not_in_the_total", lambda x: np.where(np.eye(*x.shape), -np.inf, x)),
@@ -112,8 +119,7 @@ _OVER_ROWS = Fork(
 _AS_A_SHARE = Fork(
     lambda scaled, scores, total: scaled - total,
     slip("shifted_in_one_place", lambda x, _, total: x - total + x.max(axis=1, keepdims=True)),
-    "The row's maximum comes off inside Z, and not off the score that is set against Z. The shift "
-    "cancels only if it is in both.",
+    "The row's maximum comes off inside Z only. It cancels only if it comes off the score too.",
     slip(
         "temperature_in_one_place",
         lambda _, scores, total: scores - total,
@@ -125,7 +131,7 @@ _AS_A_SHARE = Fork(
 
 
 def _log_shares(scores: Numbers, temperature: float) -> Any:
-    scaled = slips.TEMPER(scores, temperature)
+    scaled = slips.TEMPER(_SHIFT(scores), temperature)
     return _AS_A_SHARE(scaled, scores, _LOG_TOTAL(_IN_THE_TOTAL(scaled)))
 
 
@@ -165,7 +171,7 @@ _COLD = {
         (_FAR_BEHIND, 0.001),
         # Each row needs its own shift. A float holds e⁻⁷²⁰, but not e⁷²⁰.
         (np.array([[0.9, 0.8, -0.9], [-0.18, -0.9, -0.9]]), 0.001),
-        (np.array([[0.3, 0.28, -0.2]]), 0.02),  # a NaN here too has some other cause
+        (np.array([[-0.02, 0.04, -0.02]]), 0.02),  # a NaN here too has some other cause
     )
 }
 
@@ -340,7 +346,6 @@ def _weights(scores: Numbers, temperature: float) -> Any:
     return np.exp((scores - scores.max(axis=1, keepdims=True)) / temperature)
 
 
-_FLAT = "NumPy lines a flat array up with the columns. Make it a column, with `keepdims=True`."
 _SOFTMAX = Fork(
     lambda scores, t: np.exp(_log_shares(scores, t)),
     slip("no_softmax", lambda scores, t: scores, lambda s, t: s / s.sum(axis=1, keepdims=True)),
@@ -568,8 +573,7 @@ _LEAVE_OUT = Fork(
         lambda _, negative, scores, k: slips.ORDER(np.where(negative, scores, -np.inf)),
         lambda _, negative, scores, k: slips.ORDER(np.where(negative, scores, 0)),
     ),
-    "The relevant passages are only moved down your list, as by a score of 0 or −∞, and so can "
-    "still be returned. Remove them.",
+    "A score of 0 or −∞ only moves a relevant passage down, and it can come back. Remove it.",
 )
 
 

@@ -105,7 +105,13 @@ _SQUARE = Fork(
     lambda z, spread, gain: (z * spread / gain) ** 2,
     slip("not_squared", lambda z, spread, gain: z * spread / gain),
     "You stop at √N. The standard error falls with the root of the number of queries: square it.",
-    slip("partly_squared", lambda z, s, gain: z * (s / gain) ** 2, lambda z, s, x: z * s / x**2),
+    slip(
+        "partly_squared",
+        lambda z, spread, gain: z * (spread / gain) ** 2,
+        lambda z, spread, gain: z * spread / gain**2,
+        lambda z, spread, gain: z * spread**2 / gain,
+        lambda z, spread, gain: (z * spread) ** 2 / gain,
+    ),
     "Only part of the fraction is squared. Square all of it: the 2.8, the spread and the gain.",
     slip("rounded_too_soon", lambda z, spread, gain: np.ceil(round(z * spread / gain, 9)) ** 2),
     "You round up before you square, which asks for too many queries. Round last.",
@@ -399,6 +405,8 @@ _ALARM_RATE = Fork(
     "Your false-alarm rate is out of what the model accepted. Divide by the irrelevant pairs.",
     slip("false_alarms_among_all_pairs", lambda count, _, n: count / n.pairs),
     "Your false-alarm rate is out of all the pairs. Divide by the irrelevant ones.",
+    slip("wrong_whole", lambda k, _, n: k / n.relevant, lambda k, _, n: k / (n.pairs - n.accepted)),
+    "Your false-alarm rate is out of the wrong pairs. Divide by those that you graded 0.",
     slip("count_not_share", lambda count, *_: count),
     _A_COUNT,
 )

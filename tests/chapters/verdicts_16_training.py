@@ -68,6 +68,7 @@ WRONG = [
             ),
             (lambda s, t: -np.log(np.diag(softmax(s / t, axis=1)) + 1e-9).mean(), "share_clipped"),
             (shifted_by_the_positive, "exponential_out_of_range"),
+            (unread(lambda s, t: -np.log(s.diagonal() / s.sum(axis=1)).mean()), None),
             (base_ten, "wrong_logarithm"),
             (unread(lambda s, t: np.log(s.diagonal() / t - 999).mean()), "not_a_number"),
         ]

@@ -61,6 +61,11 @@ WRONG = [
         unread(lambda a, b: (np.isin(b, (1, 2))[a > 0].mean(), (b[a == 0] > 0).mean())),
         None,
     ),
+    (
+        "labeller_rates",
+        lambda a, b: ((b > 0)[a > 0].mean(), (b > 0)[a == 0].sum() / (a > 0).sum()),
+        "wrong_whole",
+    ),
     ("queries_by_hand", [289, 1156], "rounded_too_soon"),
     ("queries_by_hand", [282, 1129], "rounded_down"),
     ("labeller_flips_the_winner", [[0.9, 0], [0.8, 0.4]], "not_overtaken"),
