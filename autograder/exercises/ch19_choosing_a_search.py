@@ -289,7 +289,7 @@ STILL_TO_JUDGE = kinds.Function(
         ([["c", "a", "e"], ["b", "c", "d"]], 2, {}),
         ([["c", "a", "e", "f"], ["b", "c", "d", "g"], ["h", "a", "b", "c"]], 2, {"a": 0, "b": 2}),
         ([["a", "b"], ["b", "a"]], 1, {"a": 1, "b": 0}),
-        ([["b"], [], ["d", "a"]], 3, {"z": 1}),
+        ([["b 2"], [], ["d", "b"]], 3, {"z": 1}),  # a set is read in order of repr, and so fails
     ),
     random=_pool_case,
     hints=(
