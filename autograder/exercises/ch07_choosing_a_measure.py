@@ -303,6 +303,8 @@ _SOLVE = Fork(
     slip("not_halved", lambda s: 1 - s, lambda s: 2 - s, lambda s: (2 - s) / np.sqrt(2)),
     "Squared distances run from 0 to 4, and cosines from 1 to −1, which is half as far. Yours are "
     "not divided by 2.",
+    slip("reciprocal_similarity", lambda s: 1 / (1 + s)),
+    "1 / (1 + x) keeps the order, but it is not the cosine: it can never reach 0.",
     slip("halved_twice", lambda s: 1 - s / 4),
     "You divide by 4, which takes opposite vectors to 0. Their cosine is −1.",
     slip("cosine_distance", lambda s: s / 2),

@@ -225,7 +225,7 @@ RECALL_AT_K = kinds.Function(
 
 _INVERT = Fork(
     lambda hit, index: hit / slips.RANK(index),
-    slip("ranks_from_zero", truediv, lambda hit, index: hit / max(index, 1)),
+    slip("ranks_from_zero", truediv),
     "You divide by the index, which counts from 0. The best document has rank 1, and the next 2.",
     slip("discounted_by_a_logarithm", lambda hit, index: hit / log2(index + 2)),
     "You divide by log₂(rank + 1), as DCG does. Divide by the rank itself.",
@@ -324,8 +324,8 @@ _PLACES = Fork(
     code_only=True,
 )
 _TAKEN_AT = Fork(
-    bool,
-    slip("precision_at_every_rank", True),
+    lambda hit, _: hit,
+    slip("precision_at_every_rank", True, lambda _, ranks_left: ranks_left),
     "You take the precision at every rank. Take it only where a relevant document stands.",
 )
 _ADD_UP = Fork(
@@ -338,7 +338,7 @@ _ADD_UP = Fork(
 
 def _average_precision(ranking: Ranking, labels: Labels) -> Any:
     hits = list(map(_HIT, _LOOK_UP(ranking, labels)))
-    starts = [hits[:rank] for rank, hit in enumerate(hits, start=1) if _TAKEN_AT(hit)]
+    starts = [hits[:n] for n, hit in enumerate(hits, start=1) if _TAKEN_AT(hit, len(hits) - n)]
     terms = [_FOUND(so_far) / _PLACES(so_far, ranking, labels) for so_far in starts]
     total = known("the sum of the precisions", _ADD_UP(known("the precisions at the hits", terms)))
     whole = known("the number of relevant documents", _OUT_OF(ranking, labels))

@@ -34,8 +34,7 @@ _ALL_PAIRS = (
 _PRECISION = Fork(
     lambda tp, fp, fn, tn: (tp, tp + fp),
     slip("accuracy_for_precision", lambda tp, fp, fn, tn: (tp + tn, tp + fp + fn + tn)),
-    "Your precision is accuracy: it gives credit for every irrelevant pair that was rejected. "
-    "Precision looks only at what was accepted.",
+    "Your precision is accuracy, which credits rejected pairs too. Look only at the accepted ones.",
     slip("divided_by_all_pairs", lambda *counts: (counts[0], sum(counts))),
     _ALL_PAIRS,
     slip("every_relevant_a_hit", lambda tp, fp, fn, tn: (tp + fn, tp + fp)),
@@ -54,8 +53,7 @@ _RECALL = Fork(
         lambda tp, fp, fn, tn: (tp, tp + fn + tn),
         lambda tp, fp, fn, tn: (tp, tp + tn),
     ),
-    "Your recall counts rejected pairs that are not relevant. A false negative is a rejected pair "
-    "that is relevant.",
+    "Your recall counts rejected pairs that are not relevant. A miss is rejected and relevant.",
     slip("every_acceptance_a_hit", lambda tp, fp, fn, tn: (tp + fp, tp + fn)),
     "Your recall counts every accepted pair as found. Count only the relevant ones.",
     slip("odds_for_share", lambda tp, fp, fn, tn: (tp, fn)),
@@ -292,7 +290,11 @@ _CHOOSE = Fork(
     ),
     "You return the threshold with the best precision. Reaching the target is enough: anything "
     "stricter gives up recall.",
-    slip("gave_up_after_one", lambda good, _: [n for n in good if n == 0]),
+    slip(
+        "gave_up_after_one",
+        lambda good, _: [n for n in good if n == 0],
+        lambda good, every: [n for n in good if n == len(every) - 1],
+    ),
     "One score decides it all: if that one falls short you raise, though another would do. Raise "
     "only when none is precise enough.",
 )
@@ -354,6 +356,8 @@ THRESHOLD_FOR_PRECISION = kinds.Function(
     model=_threshold,
     called={"accepted_the_low_scores": None},
     mistakes=explained(
+        slip("highest_score_returned", lambda scores, *_: max(scores)),
+        "You return the top score, precise enough or not. Return the lowest that is.",
         slip(
             "unreachable_target_hidden",
             lambda *case: threshold_for_precision(*case) if case[1].any() else None,

@@ -59,6 +59,7 @@ ANSWERS = {
         (search(raises=False), "no_error_raised"),
         (search(lambda scores: sorted(scores)[:1]), "gave_up_after_one"),
         (search(reaches=lambda *_: True), "precision_not_tested"),
+        (lambda scores, *_: max(scores), "highest_score_returned"),
         (most_precise, "best_precision"),
     ],
     "observed_shares": [
