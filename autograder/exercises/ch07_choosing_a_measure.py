@@ -333,7 +333,7 @@ COSINES_FROM_INDEX = kinds.Function(
         "side you have been given.",
     ),
     why="The cosine is a straight line in the squared distance, so it needs no root or square.",
-    model=lambda squared: _COSINE(_SOLVE(_SQUARED(squared))),
+    model=lambda squared: slips.UNSORTED(_COSINE(_SOLVE(_SQUARED(squared)))),
 )
 
 MEASURE_FOR_SONGS = kinds.Choice(

@@ -374,11 +374,6 @@ _SCORE = Fork(
     slip("neighbours_compared", lambda v: [slips.cosines(a, b[None])[0] for a, b in pairwise(v)]),
     "You score each text against the one before it. Score each against text 0.",
 )
-_IN_ORDER = Fork(
-    np.asarray,
-    slip("scores_sorted", lambda scores: np.sort(scores)[::-1]),
-    "You sort the scores, so nothing says whose each is. Leave them in the order of the texts.",
-)
 
 SCORES_FROM_TOKENS = kinds.Function(
     points=3,
@@ -396,5 +391,6 @@ SCORES_FROM_TOKENS = kinds.Function(
     ),
     why="Pool, normalise, multiply: nothing else lies between a model's token vectors and the "
     "score that a search shows you.",
-    model=lambda *batch: _IN_ORDER(_SCORE(known("the pooled vectors", _VECTORS(*batch)))),
+    model=lambda *batch: slips.UNSORTED(_SCORE(known("the pooled vectors", _VECTORS(*batch)))),
+    called={"results_sorted": "scores_sorted"},
 )
