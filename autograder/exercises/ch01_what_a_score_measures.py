@@ -97,7 +97,7 @@ _OTHER_ORDERS = explained(
     "That is the order of the gaps between tips. The cosine ignores where an arrow stops: extend "
     "each one to the edge of your paper and look again.",
     slip("ordered_by_dot_product", _ordered_by(lambda q, d: -float(q @ d))),
-    "That orders the shadows, or dot products, which reward length. The cosine sees only angle.",
+    "That orders the shadows, or dot products, which reward length. A cosine sees only angle.",
     slip("widest_angle_first", _ordered_by(lambda q, d: -_angle(q, d))),
     "Your list starts with the widest angle. A smaller one scores higher, at any length.",
 )

@@ -332,8 +332,7 @@ WHEN_LENGTH_IS_SIGNAL = kinds.Choice(
     "it into the score, so a well-liked near match can pass an obscure exact one.",
     mistakes=explained(
         slip("rewards_repetition", "a"),
-        "Pasting a page into itself would double every count, and so its score, with nothing new "
-        "in it for the reader.",
+        "Pasting a page into itself would double its counts and its score, and add nothing new.",
         slip("query_length_is_shared", "c"),
         "The query's length multiplies every document's score alike, so it cannot favour any of "
         "them. Only the documents' lengths can change the order.",

@@ -188,7 +188,7 @@ _INVERSE = Fork(
     "You apply `cos` to what is already a cosine. Its inverse is `arccos`.",
     slip("wrong_inverse", np.arcsin, np.arctan),
     "You undo a sine or a tangent. What you have is a cosine.",
-    slip("straight_line", lambda cosine: (1 - cosine) * np.pi / 2),
+    slip("straight_line", lambda x: (1 - x) * np.pi / 2, lambda x: x * np.pi / 2),
     "You map the cosine to an angle along a straight line. It is a curve: undo it with `arccos`.",
     slip("reciprocal_for_inverse", lambda cosine: 1 / np.cos(cosine), np.reciprocal),
     "The −1 in cos⁻¹ means undoing the cosine, which is `np.arccos`, and not one over something.",
@@ -287,11 +287,15 @@ _COMPARE = Fork(
     "You keep the far side of the limit. A smaller angle has a larger cosine.",
     slip("boundary_left_out", np.greater),
     "An angle equal to the limit counts as within it, so the comparison includes equality.",
+    slip("always_the_same", lambda cosines, _: cosines < 2, lambda cosines, _: cosines > 2),
+    "Every cosine gets the same answer, whatever the limit. Print both sides of your comparison.",
 )
-_SIGNS = Fork(
+_SCORES = Fork(
     np.asarray,
     slip("lost_the_sign", np.abs),
     "The cosines lose their signs, so an opposite vector looks like a near one. Keep them.",
+    slip("cosine_taken_twice", np.cos),
+    "`cos` is applied to the scores, which are cosines already. Only the limit is an angle.",
 )
 _FLAGS = Fork(
     lambda within, cosines: within,
@@ -302,7 +306,7 @@ _FLAGS = Fork(
 
 def _within(cosines: Numbers, degrees: float) -> Any:
     limit = known("the cosine of the limit", _LIMIT(degrees))
-    return _FLAGS(_COMPARE(_SIGNS(cosines), limit), cosines)
+    return _FLAGS(_COMPARE(_SCORES(cosines), limit), cosines)
 
 
 WITHIN_ANGLE = kinds.Function(
@@ -312,7 +316,7 @@ WITHIN_ANGLE = kinds.Function(
         (np.array([0.867, 0.865, 0.2]), 30.0),
         (np.array([1.0, 0.1, -0.4995, -0.9]), 120.0),
         (np.array([1.0, 0.99, -0.2]), 0.0),
-        (np.array([0.9, -0.9]), 1.0),
+        (np.array([0.9, -0.9]), 0.5),
     ),
     random=_cosines_and_limit,
     hints=(
