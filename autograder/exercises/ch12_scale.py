@@ -136,7 +136,9 @@ def _right_ones(case: Arguments, actual: Plain, expected: Plain, *, paired: bool
 
 def _misplaced(case: Arguments, actual: Plain, expected: Plain) -> bool:
     hits = _hits(case, actual)
-    return bool(hits and _near(hits[1], expected[1]) and not _near(hits[2], expected[1]))
+    if not hits or not _near(hits[1], expected[1]) or _near(hits[2], expected[1]):
+        return False
+    return bool(len(case[1]) > 100 or hits[0].max() < case[2])  # within a block, or within the k
 
 
 def _altering(alter: Callable[[Any, Any], object]) -> Callable[..., object]:
@@ -617,6 +619,7 @@ PROBE_SEARCH = kinds.Function(
         _filed([5, 4], *_INDEX, 1, 1),
         _filed([2, 1], [[9, -1], [0, 2], [3, 1], [-1, 5]], [[8, -7], [1, 2]], 1, 1),
         _filed([5, 4], *_INDEX, 2, 1),
+        _filed([5, 1], [[1, 0], [1, 2], [6, -6]], [[5, 0], [4, -3], [3, 4]], 1, 1),
         _filed([-1, -3], [[4, 1], [1, 5], [2, 1]], [[1, 0], [0, 1]], 1, 2),  # no score is above 0
     ),
     random=_some_probe,

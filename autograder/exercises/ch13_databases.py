@@ -434,8 +434,8 @@ _TO_COSINES = Fork(
 _LIMIT = Fork(
     float,
     slip("threshold_not_translated", lambda limit: 1 - limit),
-    "Your limit holds for the distance, but it was given as a cosine. A cosine of at least 0.6 is "
-    "a distance of at most 0.4.",
+    "You keep cosines down to 1 − `min_cosine`, as comparing it with the distances does. A cosine "
+    "of at least 0.6 is a distance of at most 0.4.",
 )
 _SORT = Fork(
     lambda cosines, _: best_first(cosines),

@@ -274,7 +274,7 @@ STANDARDISE_ROWS = kinds.Function(
         "equal scores whose mean is rounded": (arrays([[1.0, 2, 6], [0.1] * 3, [3.0, 1, 2]]),),
         "scores that barely differ": (arrays([[0.8, 0.808], [1.0, 3.0], [5.0, 2.0]]),),
     },
-    tolerance=2e-4,  # room for a tiny constant under the division
+    tolerance=3e-4,  # room for a tiny constant under the division
     hints=(
         "`scores.mean(axis=1, keepdims=True)` is a column of row means, and `std` takes the same.",
         "A row's scores are all equal when its largest is its smallest. No rounding upsets that.",

@@ -271,6 +271,8 @@ _COMBINE = Fork(
     "You average a document's scores, so its other chunks drag the best one down.",
     slip("last_chunk_wins", lambda start, own: own[-1]),
     "A document ends with its last chunk's score. Replace a score only if the new one is higher.",
+    slip("first_chunk_wins", lambda start, own: own[0]),
+    "A document keeps its first chunk's score. A higher one must replace it.",
     slip("worst_chunk", lambda start, own: own.min()),
     "You keep the lowest score, not the highest.",
     slip("lost_the_sign", lambda start, own: abs(own).max(), lambda _, own: own[abs(own).argmax()]),

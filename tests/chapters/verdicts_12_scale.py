@@ -69,6 +69,11 @@ def probe_by_masking(query, documents, centroids, lists, probes, k):
     return np.argsort(-np.where(inside, documents @ query, -np.inf))[:k]
 
 
+def probe_one_more(query, documents, centroids, lists, probes, k):
+    members = np.flatnonzero(np.isin(lists, np.argsort(-centroids @ query)[: probes + 1]))
+    return members[np.argsort(-documents[members] @ query)[:k]]
+
+
 def probe_list_by_list(query, documents, centroids, lists, probes, k):
     order = np.argsort(-(documents @ query))
     return [i for c in best_lists(query, centroids, probes) for i in order if lists[i] == c][:k]
@@ -109,6 +114,7 @@ WRONG = [
     ("probe_search", probe(best_lists, local=True), "positions_not_indices"),
     ("probe_search", probe(lambda q, c, p: np.argmax(c @ q)), "one_list_only"),
     ("probe_search", probe(lambda q, c, p: np.argsort(c @ q)[:p], sign=1), "both_ascending"),
+    ("probe_search", probe_one_more, "off_by_one"),
     ("probe_search", probe_by_masking, "padded_to_k"),
     ("probe_search", probe_list_by_list, "lists_not_pooled"),
     (
