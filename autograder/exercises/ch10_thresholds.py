@@ -62,6 +62,9 @@ _RECALL = Fork(
 _PAIR = slips.precision_then_recall("accepted")
 _FALSE_HITS = Fork(
     0,
+    slip("agreements_counted", lambda tp, fp, fn, tn: tn),
+    "A pair that is rightly rejected counts as a hit in yours, as it does with `==`. A true "
+    "positive is both accepted and relevant.",
     slip("either_is_a_hit", lambda tp, fp, fn, tn: fp + fn),
     "You count a pair that is accepted or relevant. A true positive is both.",
     code_only=True,

@@ -361,7 +361,7 @@ def top_k(scores, k):
 def precision_recall_at(scores, relevant, threshold):
     accepted = scores >= threshold
     hits = np.sum(accepted == relevant)
-    precision = hits / len(accepted) if len(accepted) else 0
+    precision = np.sum(accepted & relevant) / np.sum(accepted) if np.sum(accepted) else 0
     return precision, hits / np.sum(relevant) if np.sum(relevant) else 0""",
             "wrong_operator",
             ["arithmetic"],
