@@ -11,7 +11,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from autograder.judge.compare import as_numbers
+from autograder.judge.compare import as_numbers, is_whole
 from autograder.judge.forks import Fork, Model, Slip, taking
 from autograder.judge.observe import Arguments, Failure, Outcome
 from autograder.judge.plain import Plain
@@ -73,6 +73,10 @@ class Composer:
         """The fingerprint of what each single slip gives on a case."""
         return {fingerprint(self.outcome((slip,), case)) for slip in self.slips}
 
+    def marks_of_pairs(self, case: int) -> set[tuple[object, float]]:
+        """The same for each two slips."""
+        return {(form, x) for form, rows in self._table(2, case).items() for x, _ in rows}
+
     def single(self, seen: Seen, wrong: Sequence[int]) -> Slip | None:
         """The first slip that accounts for all that was seen. `wrong` are the failing cases."""
         order = [*wrong, *(case for case in seen if case not in wrong)]
@@ -88,7 +92,7 @@ class Composer:
         if len(telling) < ENOUGH:
             return self._all_of_it(seen, wrong)
         sound = [*telling, *(n for n in seen if n not in wrong)]
-        probe = next((n for n in self._probes if n in telling), None)
+        probe = next((n for n in self.probes if n in telling), None)
         probe = min(telling, key=lambda n: size(self.inputs[n])) if probe is None else probe
         found: list[Slips] = []
         # Results that hardly vary are reached in many ways, so they bear out only a few slips.
@@ -119,9 +123,12 @@ class Composer:
         free = [slip for slip in self.slips if slip.fork not in taken]
         harmless = [slip for slip in free if not slip.name and not self.shows(slip, list(seen))]
         free = harmless + [slip for slip in free if slip.name]
-        for slip in free:
-            if fits((slip,), seen) and fits((slip,), settled):
-                return (slip,)
+        if fitting := [s for s in free if fits((s,), seen) and fits((s,), settled)]:
+            # Slips that break down alike, as `1 / i` and `1 / i + 1` do, cannot be told apart.
+            is_telling = (
+                not all(map(is_broken, seen.values())) or len({s.name for s in fitting}) == 1
+            )
+            return (fitting[0],) if is_telling or not fitting[0].name else None
         quiet = [slip for slip in free if slip.name and fits((slip,), settled)]
         pairs = (two for two in combinations(quiet, 2) if two[0].fork != two[1].fork)
         return next((two for two in pairs if fits(two, seen) and fits(two, settled)), None)
@@ -156,7 +163,7 @@ class Composer:
         return list(forks.values())
 
     @cached_property
-    def _probes(self) -> list[int]:
+    def probes(self) -> list[int]:
         """A few main cases, with those first that tell the most single slips apart."""
         usual = np.median([size(self.inputs[case]) for case in self.main])
         small = [case for case in self.main if size(self.inputs[case]) <= 2 * usual]
@@ -170,6 +177,11 @@ class Composer:
 
     def _like(self, count: int, case: int, actual: Outcome) -> list[Slips]:
         """The sets of this size whose result on one case is roughly the answer's."""
+        form, total = fingerprint(actual)
+        rows = self._table(count, case).get(form, ())
+        return [slips for other, slips in rows if abs(other - total) <= ROUGHLY * max(1, total)]
+
+    def _table(self, count: int, case: int) -> dict[object, list[tuple[float, Slips]]]:
         if (count, case) not in self._tables:
             table: dict[object, list[tuple[float, Slips]]] = {}
             with warnings.catch_warnings(action="ignore"):
@@ -177,9 +189,7 @@ class Composer:
                     form, total = fingerprint(taking(slips).outcome(self.model, self.inputs[case]))
                     table.setdefault(form, []).append((total, slips))
             self._tables[count, case] = table
-        form, total = fingerprint(actual)
-        rows = self._tables[count, case].get(form, ())
-        return [slips for other, slips in rows if abs(other - total) <= ROUGHLY * max(1, total)]
+        return self._tables[count, case]
 
 
 def named(slips: Slips) -> dict[str, str]:
@@ -216,16 +226,19 @@ def fingerprint(outcome: Outcome) -> tuple[object, float]:
     return (len(numbers), *sorted(texts)), total
 
 
+def is_in_form(outcome: Outcome, wanted: Outcome) -> bool:
+    """Whether it has as many numbers and names, and whole numbers if those wanted are."""
+    (numbers, texts), (targets, names) = _leaves(outcome.value), _leaves(wanted.value)
+    if is_broken(outcome) or (len(numbers), len(texts)) != (len(targets), len(names)):
+        return False
+    return not (is_whole(wanted.value) and any(x % 1 for x in numbers))
+
+
 def checksum(outcomes: Sequence[Outcome]) -> float:
     """One number that equal lists of results share, and that gives none of them away."""
     numbers, texts = _leaves([x.failure.kind if x.failure else x.value for x in outcomes])
     total = sum(math.atan(x) * (1 + place % 7) for place, x in enumerate(numbers))
     return total + zlib.crc32(" ".join(texts).encode(errors="replace")) % 1_000
-
-
-def are_alike(first: tuple[object, float], second: tuple[object, float]) -> bool:
-    """Whether two fingerprints may be of equal results."""
-    return first[0] == second[0] and abs(first[1] - second[1]) <= ROUGHLY * max(1, second[1])
 
 
 def size(value: object) -> int:

@@ -59,11 +59,11 @@ class Fork:
 
     def __call__(self, *arguments: Any) -> Any:
         """What this step gives."""
-        way = self.right
-        if walk := _walk.get():
-            way = walk.ways.get(self, way)
-            walk.forks[self] = None
-        return way(*arguments) if callable(way) else way
+        walk = _walk.get() or Walk({})
+        way = walk.ways.get(self, self.right)
+        walk.forks[self] = None  # met, even if the way raises
+        walk.forks[self] = given = way(*arguments) if callable(way) else way
+        return given
 
 
 @dataclass
@@ -71,7 +71,7 @@ class Walk:
     """One call of a model: the ways that it is to take, and what it meets."""
 
     ways: Mapping[Fork, Any]
-    forks: dict[Fork, None] = field(default_factory=dict)  # in the order met
+    forks: dict[Fork, Any] = field(default_factory=dict)  # what each last gave, in the order met
     quantities: list[tuple[str, Any]] = field(default_factory=list)
 
     def call(self, model: Model, arguments: Arguments) -> Any:
@@ -127,6 +127,13 @@ def slips_of(model: Model, cases: Sequence[Arguments], called: Renaming) -> list
             case (name, explanation):
                 slips.append(replace(slip, name=name, explanation=explanation))
     return slips
+
+
+def steps(model: Model, arguments: Arguments) -> list[Any]:
+    """What the right answer has at its forks and its known quantities, on this case."""
+    walk = taking(())
+    walk.outcome(model, arguments)
+    return [*walk.forks.values(), *(value for _, value in walk.quantities)]
 
 
 def quantities(model: Model, arguments: Arguments) -> list[tuple[str, Plain]]:

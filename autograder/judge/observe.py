@@ -133,7 +133,7 @@ def _cause(error: BaseException | None) -> str:
 
 def call(function: Any, arguments: Arguments) -> Outcome:
     """What one call does, given its own copy of the arguments."""
-    given = [_copy(argument) for argument in arguments]
+    given = [copied(argument) for argument in arguments]
     printed = CappedText(MAX_PRINTED)
     value = failure = None
     # By hand, since `redirect_stdout` takes longer than most answers do.
@@ -151,13 +151,14 @@ def call(function: Any, arguments: Arguments) -> Outcome:
     return Outcome(value, failure, printed.getvalue(), changed)
 
 
-def _copy(argument: Any) -> Any:
+def copied(argument: Any) -> Any:
+    """An argument that a call may change freely."""
     if isinstance(argument, np.ndarray):
         return argument.copy()
     if type(argument) is list:
-        return list(map(_copy, argument))
+        return list(map(copied, argument))
     if type(argument) is dict:
-        return {key: _copy(item) for key, item in argument.items()}
+        return {key: copied(item) for key, item in argument.items()}
     return argument if type(argument) in (str, int, float) else copy.deepcopy(argument)
 
 

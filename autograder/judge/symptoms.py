@@ -178,7 +178,9 @@ def _wrong_numbers(pairs: Sequence[tuple[Plain, Plain]], tolerance: float) -> Sy
         return UNNAMED
     if all(np.array_equal(value, all_yours[0]) for value in all_yours):
         return "same_for_every_input", "It returns the same thing whatever it is given."
-    if not is_whole(pairs[0][1]) and any(same(yours, target.round(n), 1e-9) for n in range(6)):
+    is_rounded = any(same(yours, target.round(n), 1e-9) for n in range(6))
+    # Noughts and ones may be the answers to a question, and no rounded shares.
+    if is_rounded and not is_whole(pairs[0][1]) and len(set(yours.tolist())) > 2:
         return "rounded", "The result is rounded. Return it in full, and round only to print."
     if same(yours, -target, tolerance):
         return "wrong_sign", "Every result has the right size and the wrong sign."

@@ -120,7 +120,7 @@ WRONG = [
     ("standardise_rows", z_no_keepdims, "no_keepdims"),
     ("standardise_rows", z_exact_zero, "rounding_taken_for_spread"),
     ("standardise_rows", z_rounded_spread, "close_taken_for_equal"),
-    ("standardise_rows", z_stops_at_a_flat_row, None),
+    ("standardise_rows", z_stops_at_a_flat_row, "leaves_the_loop_early"),
     ("field_pipeline", raw_votes, "raw_scores_added"),
     ("field_pipeline", returns_order, "positions_for_scores"),
     ("field_pipeline", z_after_sum, "raw_scores_added"),

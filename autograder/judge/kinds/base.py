@@ -13,7 +13,7 @@ from autograder.judge.mistakes import Mistake, Section
 from autograder.judge.observe import Arguments, Outcome, observe
 from autograder.judge.plain import Plain
 from autograder.judge.reading.findings import Findings
-from autograder.judge.reading.wording import EXPLANATIONS
+from autograder.judge.reading.wording import KINDS
 from autograder.judge.result import Details, Result, Status
 
 Rng: TypeAlias = np.random.Generator
@@ -57,7 +57,7 @@ class Exercise:
 
     def without_its_case(self, result: Result, note: str) -> Result:
         """Only fixed text, since the secret cases could be learned one resubmission at a time."""
-        fixed = {name: words for name, words in EXPLANATIONS.items() if "{}" not in words}
+        fixed = {name: x.explanation for name, x in KINDS.items() if "{}" not in x.explanation}
         fixed |= {name: mistake.explanation for name, mistake in self.named_mistakes.items()}
         return replace(
             result,

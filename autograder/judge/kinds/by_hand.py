@@ -21,7 +21,7 @@ RELATIONS = {
     "missing_root": "Look for a square root that was not taken.",
     "needless_root": "Look for a square root too many, or a square that was not taken.",
     "wrong_unit": "Check the unit that is asked for.",
-    "off_by_a_factor": "It is out by a simple factor. Look for one left out or used twice.",
+    "off_by_a_factor": "It is a multiple of the right one. A factor may be missing or wrong.",
 }
 
 
@@ -42,7 +42,7 @@ def composed(
     if fits(()):
         return {}
     sets: list[Slips] = [(slip,) for slip in on_paper if fits((slip,))]
-    if not sets and not all(map(_is_simple, given)):
+    if not sets and (len(set(given)) > 1 or not all(map(_is_simple, given))):
         sets = [
             two for two in combinations(on_paper, 2) if two[0].fork != two[1].fork and fits(two)
         ]

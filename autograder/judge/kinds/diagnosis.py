@@ -6,13 +6,14 @@ from functools import cached_property
 from itertools import repeat
 
 from autograder.judge.compare import same, show
-from autograder.judge.composition import checksum, size
 from autograder.judge.forks import quantities
-from autograder.judge.kinds.repairs import SMALL, Repairs, explanations
+from autograder.judge.kinds.questions import Questions
+from autograder.judge.kinds.repairs import Repairs, explanations
 from autograder.judge.kinds.trial import MAIN, Account, Trial
 from autograder.judge.observe import Outcome
 from autograder.judge.reading.findings import TRACED_CASES, Findings, Inquiry, Line, Spot
 from autograder.judge.reading.ingredients import INGREDIENTS
+from autograder.judge.reading.wording import KINDS
 from autograder.judge.result import Details
 from autograder.judge.symptoms import Symptom, symptom
 
@@ -24,15 +25,16 @@ FOLLOW_THE_WORKING = (
     "It gives the wrong result on this input. Your working is below: find the first line whose "
     "value is not what you meant."
 )
+NEARLY_THERE = (
+    "It gives the wrong result on this input, though a small change would put that right. Start at "
+    "the line below, and follow your working from there."
+)
 # Symptoms that say more than a suspicion about the code, or than a vague edit that mends it.
 TELLING = {
     "no_error_raised", "wrong_exception", "wrong_signature", "returned_nothing", "rounded",
     "not_a_number", "same_for_every_input", "constant_factor", "constant_offset", "wrong_sign",
     "negated", "reversed", "transposed", "one_flat_list", "pairs_returned", "undefined_name",
 }  # fmt: skip
-VAGUE = {"step_too_many", "step_missing", "wrong_operator", "wrong_constant"}
-# Where an edit of these kinds mends the answer, the slip that its outputs suggest was never meant.
-OVERRULING = {"result_thrown_away", "notebook_variable", "aliased_rows", "cut_to_integers"}
 
 
 @dataclass
@@ -53,7 +55,6 @@ class WrongAnswer:
     outcomes: Sequence[Outcome]
     failing: Mapping[str, list[int]]
     examples: int
-    reference: object
 
     @cached_property
     def group(self) -> str:
@@ -68,26 +69,19 @@ class WrongAnswer:
 
     def inquiry(self) -> Inquiry | None:
         """What to find out from the code. It is thorough if the outputs leave the cause open."""
-        is_settled = self.group != MAIN and self._account.mistakes
-        if is_settled or size(self.trial.inputs[self.case]) > SMALL:
+        if self.group != MAIN and self._account.mistakes:
             return None
-        inputs = [self.trial.inputs[case] for case in [*self._repairs.asked, *self._repairs.edges]]
-        thorough = not self._account.mistakes
-        halfway = tuple(self.trial.marks(self._repairs.asked[0])) if thorough else ()
-        first = self.trial.expected[self._repairs.asked[0]]
-        shown = self.trial.inputs[self.case]
-        total = checksum([self.trial.expected[case] for case in self._repairs.asked])
-        return Inquiry(inputs, first, thorough, halfway, shown, len(self._repairs.asked), total)
+        return self._questions.inquiry(thorough=not self._account.mistakes)
 
     def diagnosis(self, findings: Findings | None = None) -> Diagnosis:
         """Every mistake that the evidence bears out."""
         findings = findings or Findings()
-        spots, account = self._cause(findings)
+        repairs = Repairs(self._questions, findings)
+        spots, account = self._cause(repairs)
         is_open = not account.mistakes
         name, otherwise = self._symptom(self.group, self.case)
         if is_open:
-            spots = [*self._repairs.sure(findings), *filter(self._repairs.matters, findings.facts)]
-            spots = spots or self._repairs.pointed(findings)
+            spots = spots or repairs.evident
             account = Account(explanations(spots))
             if name in TELLING:
                 account.mistakes = {name: otherwise} | account.mistakes
@@ -96,7 +90,7 @@ class WrongAnswer:
         if name and not account.mistakes:
             account.mistakes[name] = otherwise
         elif findings.working:
-            otherwise = FOLLOW_THE_WORKING
+            otherwise = NEARLY_THERE if repairs.mended else FOLLOW_THE_WORKING
         is_unnamed = not account.mistakes
         self._add_the_rest(account)
         if is_unnamed and account.mistakes:
@@ -112,24 +106,20 @@ class WrongAnswer:
         working = _working(findings.working) if is_open else ()
         return Diagnosis(account.mistakes, otherwise, tuple(dict.fromkeys(rows)), working)
 
-    def _cause(self, findings: Findings) -> tuple[Sequence[Spot], Account]:
+    def _cause(self, repairs: Repairs) -> tuple[Sequence[Spot], Account]:
         """What accounts for all the failing cases of the first group, and where in the code."""
-        account = Account(dict(self._account.mistakes), self._account.slips)
-        mended = next(filter(self._repairs.mends, self._repairs.harmless(findings)), None)
-        if mended is None:
-            return ((), account) if account.mistakes else self._repairs.half_mended(findings)
-        if account.mistakes and OVERRULING.isdisjoint(spot.name for spot in mended.spots):
-            return mended.spots, account
-        if len(mended.spots) == 2:  # the record has better words for the second than an edit has
-            spots, half = self._repairs.half_mended(findings)
-            if len(half.mistakes) == 2 and set(spots) < set(mended.spots):
-                return mended.spots, half
-        return mended.spots, Account(explanations(mended.spots))
+        mended = repairs.mended
+        if self._account.mistakes and not any(KINDS[spot.name].overrules for spot in mended):
+            return mended, Account(dict(self._account.mistakes), self._account.slips)
+        spots, half = repairs.half_mended
+        if not half.mistakes:
+            return mended, Account(explanations(mended))
+        # The record has better words for a slip than its edit has, but the edit has the line.
+        return mended if set(spots) < set(mended) else spots, half
 
     @cached_property
-    def _repairs(self) -> Repairs:
-        wrong = self.failing[self.group]
-        return Repairs(self.trial, self.outcomes, self.group, wrong, self.case, self.reference)
+    def _questions(self) -> Questions:
+        return Questions(self.trial, self.outcomes, self.group, self.failing[self.group], self.case)
 
     @cached_property
     def _account(self) -> Account:
@@ -144,7 +134,7 @@ class WrongAnswer:
 
     def _says_less(self, spots: Sequence[Spot], symptom: str) -> bool:
         """Whether these edits alone name the mistake, and less well than its symptom does."""
-        vague = all(spot.name in VAGUE for spot in spots) and symptom != "not_a_number"
+        vague = all(KINDS[spot.name].is_vague for spot in spots) and symptom != "not_a_number"
         return not self._account.mistakes and (
             vague or symptom in ("wrong_exception", "no_error_raised")
         )
@@ -169,7 +159,7 @@ class WrongAnswer:
         if not (lines and self.trial.model):
             return ""
         cases = [
-            self.trial.inputs[case] for case in [self.case, *self._repairs.asked][:TRACED_CASES]
+            self.trial.inputs[case] for case in [self.case, *self._questions.asked][:TRACED_CASES]
         ]
         each = [dict(quantities(self.trial.model, arguments)) for arguments in cases]
         found: dict[str, str] = {}

@@ -113,15 +113,13 @@ class Function(Exercise):
     ) -> Result:
         """The same marks, explained in the light of the answer's code."""
         trial = _trial(self, seed)
-        wrong = WrongAnswer(
-            trial, outcomes, trial.failing(outcomes), len(self.examples), self.reference
-        )
+        wrong = WrongAnswer(trial, outcomes, trial.failing(outcomes), len(self.examples))
         return replace(self._explained(result, wrong, findings), inquiry=None)
 
     def _diagnose(
         self, trial: Trial, outcomes: Sequence[Outcome], failing: dict[str, list[int]], share: float
     ) -> Result:
-        wrong = WrongAnswer(trial, outcomes, failing, len(self.examples), self.reference)
+        wrong = WrongAnswer(trial, outcomes, failing, len(self.examples))
         outcome, expected = outcomes[wrong.case], trial.expected[wrong.case]
         status = Status.ERROR if outcome.failure else Status.WRONG
         yours, target = as_numbers(outcome.value), as_numbers(expected.value)
@@ -196,6 +194,7 @@ def _trial(exercise: Function, seed: int) -> Trial:
         if outcome.failure and outcome.failure.kind != "ValueError":
             raise RuntimeError(f"the reference for {exercise.id} raised {outcome.failure}")
     return Trial(
+        exercise.reference,
         inputs,
         expected,
         groups,

@@ -7,187 +7,160 @@ from functools import cached_property
 import numpy as np
 
 from autograder.judge.compare import Numbers, as_numbers, same_outcome
-from autograder.judge.composition import ENOUGH, fingerprint, is_broken, size
+from autograder.judge.composition import ENOUGH, fingerprint, is_broken
+from autograder.judge.kinds.questions import Questions
 from autograder.judge.kinds.trial import MAIN, Account, Trial
 from autograder.judge.observe import Outcome
-from autograder.judge.reading.findings import Findings, Repair, Spot
-from autograder.judge.reading.ingredients import INGREDIENTS, used
-from autograder.judge.reading.twin import Twin
-from autograder.judge.reading.wording import EXPLANATIONS
-
-FAILING_CASES, PASSING_CASES = 10, 8  # that an edit is tried on
-MOST_AT_ONCE = 3  # edits and slips in one account
-SMALL = 350  # numbers in a case that is quick to run again
-# Code that these edits change is wrong whatever else is, if they change what it gives.
-SURE = {
-    "aliased_rows", "caret_for_power", "changes_pile_up",
-    "changed_while_looping", "function_not_called",
-    "is_for_equals", "length_of_a_mask", "method_returns_none", "return_inside_the_loop", "rounded",
-    "lost_the_sign",
-}  # fmt: skip
-# These can fit indices and names by chance, or be right where the result is a whole number.
-NEED_FRACTIONS = {
-    "changes_pile_up", "cut_to_integers", "late_start", "missing_brackets", "rounded",
-    "products_not_summed",
-}  # fmt: skip
+from autograder.judge.reading.findings import MOST_AT_ONCE, Findings, Repair, Spot, Trust
+from autograder.judge.reading.ingredients import INGREDIENTS
+from autograder.judge.reading.wording import KINDS
 
 
 @dataclass(frozen=True, eq=False)
 class Repairs:
-    """`wrong` are the failing cases of `group`, and `case` is the one that the learner is shown."""
+    """The `findings` that answer these `questions`."""
 
-    trial: Trial
-    outcomes: Sequence[Outcome]
-    group: str
-    wrong: list[int]
-    case: int
-    reference: object
+    questions: Questions
+    findings: Findings
 
-    @cached_property
-    def asked(self) -> list[int]:
-        """The cases of the inquiry. The first fails, and is large enough to sift the edits."""
-        wrong, groups = self.wrong, self.trial.groups
-        passing = [case for case in [*groups[self.group], *groups[MAIN]] if case not in wrong]
-
-        def spread(cases: list[int], count: int) -> list[int]:
-            small = [case for case in cases if size(self.trial.inputs[case]) <= SMALL]
-            return small[: count // 2] + small[count // 2 :][-count // 2 :]
-
-        if not (failing := spread(wrong, FAILING_CASES)):
-            return []  # it fails only on cases that are too large to run again
-        middling = failing[len(failing) // 2]
-        return list(dict.fromkeys([middling, self.case, *failing, *spread(passing, PASSING_CASES)]))
+    @property
+    def _trial(self) -> Trial:
+        return self.questions.trial
 
     @cached_property
-    def edges(self) -> list[int]:
-        """A case from each other group, on which an edit must do no harm."""
-        others = [cases for label, cases in self.trial.groups.items() if label != self.group]
-        firsts = [cases[0] for cases in others if cases[0] not in self.asked]
-        return [case for case in firsts if size(self.trial.inputs[case]) <= SMALL]
+    def mended(self) -> Sequence[Spot]:
+        """The fewest edits after which the cases pass; or none."""
+        asked = self.questions.asked
+        mends = [x for x in self._sound if all(map(self._trial.passes, asked, x.outcomes))]
+        return min(mends, key=lambda x: (len(x.spots), self._does_harm(x))).spots if mends else ()
 
-    def harmless(self, findings: Findings) -> list[Repair]:
+    @cached_property
+    def half_mended(self) -> tuple[Sequence[Spot], Account]:
+        """Edits that can be trusted, and the record's slips that account for what is left."""
+        best: tuple[Sequence[Spot], Account] = (), Account()
+        most = len(self.mended) or MOST_AT_ONCE
+        for repair in self._sound if self.questions.group == MAIN else ():
+            if len(repair.spots) >= most or not self._is_a_step_forward(repair):
+                continue
+            is_certain = self.mended or all(spot.trust == Trust.SURE for spot in repair.spots)
+            # With more to choose from, some guess and slips would give any simple formula.
+            left = self._left_after(repair, most - len(repair.spots) if is_certain else 1)
+            count = len(repair.spots) + len(left.mistakes)
+            if left.is_reproduced and left.mistakes and count <= most:
+                spots = [spot for spot in repair.spots if not KINDS[spot.name].may_be_harmless]
+                best = spots, Account(explanations(spots) | left.mistakes, left.slips)
+                most = count - 1
+        return best
+
+    @cached_property
+    def evident(self) -> list[Spot]:
+        """The slips that are borne out, where what remains after them has no name."""
+        singles = [x for x in self._sound if len(x.spots) == 1 and self.matters(x.spots[0])]
+        sure = [x for x in singles if x.spots[0].trust == Trust.SURE and self._changes_results(x)]
+        partial = [x for x in singles if self._mends_most(x) or self._gains(x)]
+        spots = [repair.spots[0] for repair in sure or partial[:1]]
+        return spots + list(filter(self.matters, self.findings.facts))
+
+    def matters(self, spot: Spot) -> bool:
+        """Whether this is a slip here, as rounding is only where there are fractions."""
+        needed = self._trial.ingredients
+        if KINDS[spot.name].needs_fractions and not self._has_fractions:
+            return False
+        match spot.name:
+            case name if name in INGREDIENTS:
+                return name in needed
+            case "lost_the_sign":
+                # The size of a gap may be meant for a distance, and a root may need one.
+                is_a_distance = spot.subject and "no_root" in needed
+                return not (is_a_distance or "no_absolute_value" in needed or "sqrt" in spot.line)
+            case "needless_sort":
+                rises = [np.diff(x) > 0 for x in self._wanted if x.ndim == 1]
+                return self._has_fractions and any(x.any() and not x.all() for x in rises)
+            case "set_has_no_order":
+                return self._trial.accepts is None
+        return True
+
+    @cached_property
+    def _sound(self) -> list[Repair]:
         """The repairs, less those whose names would mislead."""
+        failure = self.questions.outcomes[self.questions.case].failure
+        refused = failure.line if failure else None
 
-        def is_worse(case: int, outcome: Outcome) -> bool:
-            return (
-                is_broken(outcome)
-                and not is_broken(self.outcomes[case])
-                and not self.trial.passes(case, outcome)
-            )
-
-        def does_harm(repair: Repair) -> bool:
-            kinds = {spot.name for spot in repair.spots}
-            if "cut_to_integers" in kinds and self._raises_at(repair.spots):
+        def misleads(repair: Repair, spot: Spot) -> bool:
+            if spot.name == "cut_to_integers" and spot.line == refused:
                 return True  # nothing was cut: the conversion itself failed
-            if kinds == {"step_too_many", "step_missing"}:
-                return True  # a step was moved, and neither name says so
-            at_the_edges = repair.outcomes[len(self.asked) :]
-            is_loose = not (repair.safe or kinds.isdisjoint({"step_too_many", "wrong_variable"}))
-            return is_loose and any(map(is_worse, self.edges, at_the_edges))
+            is_one_guard = spot.name == "guard_misfires" and len(repair.spots) == 1
+            is_loose = KINDS[spot.name].may_drop_a_guard and not is_one_guard
+            return is_loose and self._does_harm(repair)
 
-        return [repair for repair in findings.repairs if not does_harm(repair)]
+        repairs = self.findings.repairs
+        return [x for x in repairs if not any(misleads(x, spot) for spot in x.spots)]
 
-    def _raises_at(self, spots: Sequence[Spot]) -> bool:
-        failure = self.outcomes[self.case].failure
-        lines = [spot.line for spot in spots]
-        return bool(failure and failure.kind == "TypeError" and failure.line in lines)
+    def _does_harm(self, repair: Repair) -> bool:
+        at_the_edges = repair.outcomes[len(self.questions.asked) :]
+        return not all(map(self._trial.passes, self.questions.edges, at_the_edges))
 
-    def sure(self, findings: Findings) -> list[Spot]:
-        """The slips that are plain to see, where what remains after them has no name."""
-        found = []
-        for spots, *_, outcomes in findings.repairs:
-            if len(spots) == 1 and spots[0].name in SURE and self.matters(spots[0]):
-                pairs = zip(self.asked, outcomes, strict=False)
-                if not all(self._is_unchanged(case, outcome) for case, outcome in pairs):
-                    found.append(spots[0])
-        return found
+    def _is_a_step_forward(self, repair: Repair) -> bool:
+        if set(repair.spots) < set(self.mended):
+            return all(spot.trust for spot in repair.spots)
+        is_safe = all(spot.trust >= Trust.SAFE for spot in repair.spots)
+        is_shown = is_safe or self._gains(repair) or self._reshapes(repair)
+        return is_shown and all(map(self.matters, repair.spots))
 
-    def _is_unchanged(self, case: int, edited: Outcome) -> bool:
-        before = self.outcomes[case]
-        are_broken = is_broken(edited) and is_broken(before)
-        return are_broken or same_outcome(edited, before, self.trial.tolerance)
+    def _reshapes(self, repair: Repair) -> bool:
+        """Whether it gives each result the right number of items, where most had not."""
+        seen, before = self._seen(repair), self.questions.outcomes
+        wanted = {case: fingerprint(self._trial.expected[case])[0] for case in seen}
+        was_out = sum(fingerprint(before[case])[0] != wanted[case] for case in seen)
+        is_in = all(fingerprint(outcome)[0] == wanted[case] for case, outcome in seen.items())
+        return is_in and 2 * was_out > len(seen) and KINDS[repair.spots[0].name].shows_by_a_gain
+
+    def _gains(self, repair: Repair) -> bool:
+        """Taking a step out can leave a right value too: the one that came before the step."""
+        return repair.gains and all(KINDS[spot.name].shows_by_a_gain for spot in repair.spots)
+
+    def _mends_most(self, repair: Repair) -> bool:
+        wrong = self.questions.wrong
+        seen = self._seen(repair)
+        failing = {case for case, outcome in seen.items() if not self._trial.passes(case, outcome)}
+        mended = {fingerprint(seen[case]) for case in seen if case in wrong and case not in failing}
+        is_enough = len(mended) >= max(ENOUGH, 2 * len(failing)) and self._has_fractions
+        return bool(repair.spots[0].trust) and failing <= set(wrong) and is_enough
+
+    def _changes_results(self, repair: Repair) -> bool:
+        before, tolerance = self.questions.outcomes, self._trial.tolerance
+        return any(
+            not (is_broken(edited) or same_outcome(edited, before[case], tolerance))
+            for case, edited in self._seen(repair).items()
+        )
+
+    def _left_after(self, repair: Repair, most: int) -> Account:
+        """The model's slips that account for what the edited answer does."""
+        seen = self._seen(repair)
+        wrong = [case for case, outcome in seen.items() if not self._trial.passes(case, outcome)]
+        variety = {fingerprint(outcome) for outcome in seen.values() if not is_broken(outcome)}
+        is_telling = not all(is_broken(seen[case]) for case in wrong)
+        if len(variety) < ENOUGH or not is_telling:  # an edit may have flattened the results
+            return Account()
+        return self._trial.explain_main(seen, wrong, most)
+
+    def _seen(self, repair: Repair) -> dict[int, Outcome]:
+        return dict(zip(self.questions.asked, repair.outcomes, strict=False))
 
     @cached_property
     def _wanted(self) -> list[Numbers]:
-        values = (as_numbers(self.trial.expected[case].value) for case in self.asked)
+        values = (as_numbers(self._trial.expected[case].value) for case in self.questions.asked)
         return [numbers for numbers in values if numbers is not None]
 
     @cached_property
     def _has_fractions(self) -> bool:
         return any((numbers % 1).any() for numbers in self._wanted)
 
-    @cached_property
-    def _ingredients(self) -> set[str]:
-        twin = Twin.of(self.reference)
-        return used(twin.functions) if twin else set()
-
-    def matters(self, spot: Spot) -> bool:
-        """Whether this is a slip here, as rounding is only where there are fractions."""
-        match spot.name:
-            case name if name in NEED_FRACTIONS:
-                return self._has_fractions
-            case name if name in INGREDIENTS:
-                return self._has_fractions and name in self._ingredients
-            case "lost_the_sign":
-                # The size of a gap may be meant for a distance, and a root may need one.
-                is_a_distance = spot.subject and "no_root" in self._ingredients
-                is_needed = "no_absolute_value" in self._ingredients or "sqrt" in spot.line
-                return not (is_a_distance or is_needed)
-            case "step_too_many":
-                needed = self._ingredients - {"no_division"}
-                return not any(spot.subject in INGREDIENTS[name][0] for name in needed)
-            case "needless_sort":
-                rises = [np.diff(x) > 0 for x in self._wanted if x.ndim == 1]
-                return self._has_fractions and any(x.any() and not x.all() for x in rises)
-            case "set_has_no_order":
-                return self.trial.accepts is None
-        return True
-
-    def pointed(self, findings: Findings) -> list[Spot]:
-        """The one line whose edit leaves only a known slip.
-
-        The edit may have traded the fault that it found for that slip, so the slip is not named.
-        """
-        if self.group != MAIN or not self._has_fractions:
-            return []
-        edits = [x for x in self.harmless(findings) if x.pointed and self.matters(x.spots[0])]
-        found = [repair.spots[0] for repair in edits if self._left_after(repair, 1).slips]
-        return found[:1] if len({spot.number for spot in found}) == 1 else []
-
-    def _left_after(self, repair: Repair, most: int) -> Account:
-        """The model's slips that account for what the edited answer does."""
-        seen = dict(zip(self.asked, repair.outcomes, strict=False))
-        wrong = [case for case, outcome in seen.items() if not self.trial.passes(case, outcome)]
-        variety = {fingerprint(seen[case]) for case in wrong if not is_broken(seen[case])}
-        if len(variety) < ENOUGH:  # an edit may have flattened the results
-            return Account()
-        return self.trial.explain_main(seen, wrong, most)
-
-    def mends(self, repair: Repair) -> bool:
-        return all(map(self.trial.passes, self.asked, repair.outcomes))
-
-    def half_mended(self, findings: Findings) -> tuple[Sequence[Spot], Account]:
-        """A safe edit after which the model's own slips account for what is left."""
-        found = []
-        for repair in self.harmless(findings) if self.group == MAIN else ():
-            if not (repair.safe and all(map(self.matters, repair.spots))):
-                continue
-            account = self._left_after(repair, MOST_AT_ONCE - len(repair.spots))
-            if (
-                account.is_reproduced
-                and account.mistakes
-                and len(account.mistakes) + len(repair.spots) <= MOST_AT_ONCE
-            ):
-                mistakes = explanations(repair.spots) | account.mistakes
-                found.append((repair.spots, Account(mistakes, account.slips)))
-                if len(mistakes) <= 2:
-                    break
-        return min(found, key=lambda one: len(one[1].mistakes), default=((), Account()))
-
 
 def explanations(spots: Sequence[Spot]) -> dict[str, str]:
-    """The explanation of each slip, by its name."""
+    """The explanation of each slip that has a name, by that name."""
     found: dict[str, str] = {}
     for spot in spots:
-        found.setdefault(spot.name, EXPLANATIONS[spot.name].format(spot.subject))
+        if spot.trust:
+            found.setdefault(spot.name, KINDS[spot.name].explanation.format(spot.subject))
     return found

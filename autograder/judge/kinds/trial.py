@@ -1,6 +1,6 @@
 """A function exercise's cases for one seed, and which known mistakes an answer makes on them."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -18,10 +18,13 @@ from autograder.judge.composition import (
     named,
     size,
 )
-from autograder.judge.forks import Model, Slip
+from autograder.judge.forks import Model, Slip, steps
 from autograder.judge.mistakes import Mistake
 from autograder.judge.observe import Arguments, Outcome, observe
 from autograder.judge.plain import Plain
+from autograder.judge.reading.ingredients import used
+from autograder.judge.reading.landmarks import landmarks
+from autograder.judge.reading.twin import Twin
 
 MAIN = ""
 
@@ -44,6 +47,7 @@ class Account:
 class Trial:
     """`groups` maps a label to its cases' indices. The first is `MAIN`, and the rest are edges."""
 
+    reference: object
     inputs: list[Arguments]
     expected: list[Outcome]
     groups: dict[str, range]
@@ -71,7 +75,11 @@ class Trial:
             label: [case for case in cases if not self.passes(case, outcomes[case])]
             for label, cases in self.groups.items()
         }
-        return {label: sorted(cases, key=self._size) for label, cases in groups.items() if cases}
+        return {
+            label: sorted(cases, key=self.sizes.__getitem__)
+            for label, cases in groups.items()
+            if cases
+        }
 
     @cached_property
     def composer(self) -> Composer | None:
@@ -80,10 +88,30 @@ class Trial:
             return None
         return Composer(self.model, self.slips(), self.inputs, self.groups[MAIN], self.agrees)
 
+    @property
+    def probes(self) -> Sequence[int]:
+        """A few main cases, with those first that tell the most slips apart."""
+        return self.composer.probes if self.composer else ()
+
     def marks(self, case: int) -> set[tuple[object, float]]:
-        """The fingerprint of what each slip, and each whole mistake, gives on a case."""
-        whole = {fingerprint(self._wrong(x, case)) for x in self.mistakes if not x.looks_like}
-        return whole | (self.composer.marks(case) if self.composer else set())
+        """The fingerprint of what each whole mistake, and each one or two slips, give on a case."""
+        found = {fingerprint(self._wrong(x, case)) for x in self.mistakes if not x.looks_like}
+        if self.composer:
+            found |= self.composer.marks(case) | self.composer.marks_of_pairs(case)
+        return found
+
+    def landmarks(self, case: int) -> frozenset[float]:
+        """The numbers that the reference and the model pass through on a case."""
+        if case not in self._landmarks:
+            modelled = steps(self.model, self.inputs[case]) if self.model else []
+            self._landmarks[case] = landmarks(self.reference, self.inputs[case], modelled)
+        return self._landmarks[case]
+
+    @cached_property
+    def ingredients(self) -> set[str]:
+        """The operations that the reference has, by the name of the slip that lacks each."""
+        twin = Twin.of_reference(self.reference)
+        return used(twin.functions) if twin else set()
 
     def explain_main(self, seen: Seen, wrong: Sequence[int], most: int = MAX_SLIPS) -> Account:
         """The mistakes that give these outcomes on the main cases, of which `wrong` fail."""
@@ -119,7 +147,12 @@ class Trial:
             return True
         if not all(self.passes(n, outcomes[n]) or n in settled for n in self.groups[MAIN]):
             # Nothing says what this answer would return, but an edge may ask for no value at all.
-            left = {n: x for n, x in left.items() if self.expected[n].failure or is_broken(x)}
+            is_sturdy = not any(is_broken(outcomes[n]) for n in self.groups[MAIN])
+            left = {
+                n: x
+                for n, x in left.items()
+                if (is_sturdy if is_broken(x) else self.expected[n].failure)
+            }
             found = self._resembled(label, left, ()) if left else {}
             account.mistakes |= found
             return bool(found)
@@ -169,7 +202,7 @@ class Trial:
         return {}
 
     def _gives(self, mistake: Mistake, case: int, outcome: Outcome) -> bool:
-        return same_outcome(outcome, self._wrong(mistake, case), self.tolerance)
+        return self.agrees(case, outcome, self._wrong(mistake, case))
 
     def _wrong(self, mistake: Mistake, case: int) -> Outcome:
         if (mistake, case) not in self._wrong_outcomes:
@@ -177,15 +210,17 @@ class Trial:
         return self._wrong_outcomes[mistake, case]
 
     @cached_property
+    def _landmarks(self) -> dict[int, frozenset[float]]:
+        return {}
+
+    @cached_property
     def _wrong_outcomes(self) -> dict[tuple[Mistake, int], Outcome]:
         return {}
 
     @cached_property
-    def _sizes(self) -> Mapping[int, int]:
-        return dict(enumerate(map(size, self.inputs)))
-
-    def _size(self, case: int) -> int:
-        return self._sizes[case]
+    def sizes(self) -> list[int]:
+        """How many numbers or names each case holds."""
+        return list(map(size, self.inputs))
 
 
 def _holds(test: Callable[..., object], case: Arguments, actual: Outcome, wanted: Outcome) -> bool:

@@ -4,8 +4,9 @@ import ast
 import contextlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
+from autograder.judge.reading.findings import Trust
 from autograder.judge.reading.twin import is_ours, placed
 
 
@@ -15,27 +16,33 @@ class Slot(NamedTuple):
     holder: Any
     key: str | int
 
+    @property
+    def node(self) -> Any:
+        """What stands there."""
+        return self._store[self.key]
+
     def swap(self, new: object) -> object:
         """Put something else there, and give back what was."""
-        store = self.holder if isinstance(self.key, int) else vars(self.holder)
-        old, store[self.key] = store[self.key], new
+        old, self._store[self.key] = self.node, new
         return old
 
+    @property
+    def _store(self) -> Any:
+        return self.holder if isinstance(self.key, int) else vars(self.holder)
 
-@dataclass(frozen=True)
+
+Found: TypeAlias = list[tuple[Slot, Any]]
+
+
+@dataclass(frozen=True, eq=False)
 class Edit:
-    """`name` is the slip that it mends, at the line of the node `at`.
-
-    A `local` edit leaves the rest of the formula as it was, so cannot hide a slip in it. One that
-    `keeps_the_rest` may trade a slip for another at its line, but drops no other line's work.
-    """
+    """`name` is the slip that it mends, at the node `at`. `subject` goes into its explanation."""
 
     name: str
     at: Any
-    changes: Sequence[tuple[Slot, object]]
+    changes: Sequence[tuple[Slot, object]] = ()
     subject: str = ""
-    local: bool = False
-    keeps_the_rest: bool = False
+    trust: Trust = Trust.FITS
 
     @contextlib.contextmanager
     def made(self) -> Iterator[None]:
@@ -48,9 +55,12 @@ class Edit:
                 slot.swap(node)
 
 
-def replacing(name: str, slot: Slot, old: ast.AST, new: ast.AST, subject: str = "") -> Edit:
-    """An edit that puts one node in place of another."""
-    return Edit(name, old, [(slot, placed(new, old))], subject)
+def replacing(
+    name: str, slot: Slot, new: ast.AST, subject: str = "", trust: Trust = Trust.FITS
+) -> Edit:
+    """An edit that puts a new node in a slot."""
+    old = slot.node
+    return Edit(name, old, [(slot, placed(new, old))], subject, trust)
 
 
 def slots(node: ast.AST) -> Iterator[tuple[Slot, Any]]:
@@ -103,15 +113,35 @@ def names(node: ast.AST, context: type = ast.Load) -> list[str]:
     return list(dict.fromkeys(x.id for x in found if isinstance(x.ctx, context) and not is_ours(x)))
 
 
-def variables(function: ast.FunctionDef) -> list[str]:
-    """The function's arguments and the names that it sets."""
-    arguments = [node.arg for node in ast.walk(function) if isinstance(node, ast.arg)]
-    return list(dict.fromkeys([*arguments, *names(function, ast.Store)]))
+def variables(code: ast.AST) -> list[str]:
+    """The arguments that some code takes, and the names that it sets."""
+    arguments = [node.arg for node in ast.walk(code) if isinstance(node, ast.arg)]
+    return list(dict.fromkeys([*arguments, *names(code, ast.Store)]))
 
 
 def name(identifier: str) -> ast.Name:
     """A node that reads a variable."""
     return ast.Name(identifier, ast.Load())
+
+
+def calling(function: str, *arguments: ast.expr) -> ast.Call:
+    """A node that calls a built-in function."""
+    return ast.Call(name(function), list(arguments), [])
+
+
+def number(node: ast.AST) -> float | None:
+    """The number that a node spells out, with any minus sign."""
+    match node:
+        case ast.Constant(int() | float() as value) if not isinstance(value, bool):
+            return value
+        case ast.UnaryOp(ast.USub(), inner) if (size := number(inner)) is not None:
+            return -size
+    return None
+
+
+def iterated(loop: ast.For | ast.comprehension) -> Slot:
+    """Where a loop says what it goes through, inside the twin's own wrapping."""
+    return Slot(loop.iter.args, 0) if is_ours(loop.iter) else Slot(loop, "iter")  # type: ignore[attr-defined]
 
 
 def assignment(target: str, value: ast.expr, at: ast.AST) -> ast.stmt:

@@ -4,31 +4,36 @@ import ast
 import builtins
 import difflib
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import lru_cache
 from types import ModuleType
 from typing import Any
 
 from autograder.judge.reading.edit import (
     Edit,
+    Found,
     Slot,
     assignment,
     blocks,
     called,
+    calling,
     like,
     name,
     names,
+    number,
     parameters,
     replacing,
     slots,
     variables,
 )
-from autograder.judge.reading.suspicions import shortened_list
-from autograder.judge.reading.twin import OURS, is_ours, ours, placed
+from autograder.judge.reading.findings import Trust
+from autograder.judge.reading.loops import loop_edits
+from autograder.judge.reading.twin import is_ours, ours, placed
 
-LOOPS = (ast.For, ast.While)
 IN_PLACE = {"append", "extend", "insert", "sort", "reverse", "update", "add", "remove", "shuffle"}
 ACTIONS = IN_PLACE | {"print", "pop", "clear", "fill", "discard", "setdefault", "heappush"}
 MODULES = {"np", "numpy", "math", "sp"}
+FINE_ROUNDING = 6  # decimal places
 METHODS = {"sum", "mean", "max", "min", "std", "any", "all", "copy", "keys", "values", "items"}
 
 
@@ -37,13 +42,10 @@ def evident_edits(function: ast.FunctionDef, outside: Mapping[str, object]) -> I
     found = list(slots(function))
     yield from _outsiders(function, found, outside)
     yield from _thrown_away(function, found)
-    yield from _carried_over(function)
-    for place, block in blocks(function):
-        for position, statement in enumerate(block):
-            if isinstance(statement, LOOPS):
-                yield from _early_returns(place, block, position)
-                yield from _lost_totals(place, block, position)
-            yield from _dead_values(block, position)
+    yield from loop_edits(function)
+    for _, block in blocks(function):
+        for position in range(len(block)):
+            yield from _lost_values(block, position)
     for slot, node in found:
         yield from _expressions(slot, node)
         yield from _tests(slot, node)
@@ -78,7 +80,7 @@ def _updated(node: ast.AST) -> str:
 
 
 def _outsiders(
-    function: ast.FunctionDef, found: list[tuple[Slot, Any]], outside: Mapping[str, object]
+    function: ast.FunctionDef, found: Found, outside: Mapping[str, object]
 ) -> Iterator[Edit]:
     """Read an argument in place of a notebook's variable, or a known name for a misspelt one."""
     own = variables(function)
@@ -95,38 +97,52 @@ def _outsiders(
         for other in dict.fromkeys([*close, *(unused_arguments(function) or parameters(function))]):
             changes = [(slot, placed(name(other), node)) for slot, node in uses]
             kind = "notebook_variable" if stranger in outside else "undefined_name"
-            yield Edit("misspelt_name" if other in close else kind, uses[0][1], changes, stranger)
+            kind = "misspelt_name" if other in close else kind
+            yield Edit(kind, uses[0][1], changes, stranger, Trust.SAFE)
 
 
-def _thrown_away(function: ast.FunctionDef, found: list[tuple[Slot, Any]]) -> Iterator[Edit]:
+def _thrown_away(function: ast.FunctionDef, found: Found) -> Iterator[Edit]:
     edits = []
     for slot, node in found:
         match node:
             case ast.Expr(ast.Call() | ast.BinOp() | ast.Subscript() | ast.UnaryOp() as value):
                 subject = next((x for x in _read(value) if x in variables(function)), "")
-                if subject and called(value) not in ACTIONS:
+                if subject and called(value) not in ACTIONS and not _is_doubled_sign(value):
                     kept = assignment(subject, value, node)
-                    edits.append(replacing("result_thrown_away", slot, node, kept))
-            case ast.Assign(_, ast.Call(ast.Attribute(ast.Name(list_), method)) as value) if (
+                    edits.append(_safe("result_thrown_away", slot, kept))
+            case ast.Assign(
+                _, ast.Call(ast.Attribute(ast.Name(list_), method)) as value
+            ) | ast.Return(ast.Call(ast.Attribute(ast.Name(list_), method)) as value) if (
                 method in IN_PLACE and list_ not in MODULES
             ):
                 both = ast.BoolOp(ast.Or(), [value, name(list_)])
-                yield replacing("method_returns_none", Slot(node, "value"), value, both)
-            case ast.Return(ast.Call(ast.Attribute(ast.Name(list_), "sort" | "reverse")) as value):
-                both = ast.BoolOp(ast.Or(), [value, name(list_)])
-                yield replacing("method_returns_none", Slot(node, "value"), value, both)
+                yield _sure("method_returns_none", Slot(node, "value"), both)
     if len(edits) > 1:  # as when both vectors are converted, and neither is kept
-        yield Edit(edits[0].name, edits[0].at, [x for edit in edits for x in edit.changes])
+        yield replace(edits[0], changes=[x for edit in edits for x in edit.changes])
     yield from edits
-    last = Slot(function.body, len(function.body) - 1)
-    match function.body[-1]:
-        case ast.Expr(ast.Call(ast.Name("print"), [*_, shown])) | ast.Expr(shown) as node:
-            if not is_ours(node):
-                yield replacing("returned_nothing", last, node, ast.Return(shown))
+    last = function.body[-1]
+    match last:
+        case ast.Expr(ast.Call(ast.Name("print"), [*_, shown])) | ast.Expr(shown):
+            if not is_ours(last):
+                slot = Slot(function.body, len(function.body) - 1)
+                yield _safe("returned_nothing", slot, ast.Return(shown))
     if not any(isinstance(node, ast.Return) for _, node in found):
         for variable in names(function, ast.Store)[:6]:
-            body = [*function.body, placed(ast.Return(name(variable)), function.body[-1])]
-            yield Edit("returned_nothing", function.body[-1], [(Slot(function, "body"), body)])
+            body = [*function.body, placed(ast.Return(name(variable)), last)]
+            yield Edit("returned_nothing", last, [(Slot(function, "body"), body)], trust=Trust.SAFE)
+
+
+def _safe(slip: str, slot: Slot, new: ast.AST, subject: str = "") -> Edit:
+    return replacing(slip, slot, new, subject, Trust.SAFE)
+
+
+def _sure(slip: str, slot: Slot, new: ast.AST, subject: str = "") -> Edit:
+    return replacing(slip, slot, new, subject, Trust.SURE)
+
+
+def _is_doubled_sign(node: ast.AST) -> bool:
+    """As in `++count`."""
+    return isinstance(node, ast.UnaryOp) and isinstance(node.operand, ast.UnaryOp)
 
 
 def _read(node: ast.AST) -> list[str]:
@@ -134,123 +150,73 @@ def _read(node: ast.AST) -> list[str]:
     return [inner.id for inner in sorted(found, key=lambda x: (x.lineno, x.col_offset))]
 
 
-def _early_returns(place: Slot, block: list[Any], position: int) -> Iterator[Edit]:
-    """Move a `return` or `raise` that every pass reaches to after its loop."""
-    loop = block[position]
-    if any(isinstance(node, ast.Continue) for node in ast.walk(loop)):
-        return
-    match loop.body[-1]:
-        case ast.Return() | ast.Raise() as leaving if len(loop.body) > 1:
-            change = Slot(loop, "body"), loop.body[:-1]
-        case ast.If(orelse=[ast.Return() | ast.Raise() as leaving]) as test if isinstance(
-            test.body[-1], ast.Return | ast.Raise
-        ):
-            change = Slot(test, "orelse"), []
-        case _:
-            return
-    moved = [*block[: position + 1], leaving, *block[position + 1 :]]
-    yield Edit("return_inside_the_loop", leaving, [change, (place, moved)])
-
-
-def _lost_totals(place: Slot, block: list[Any], position: int) -> Iterator[Edit]:
-    loop = block[position]
-    started = {_started(statement) for statement in block[:position]}
-    for line, node in enumerate(loop.body):
-        match node:
-            case ast.Assign([ast.Name(total)], value) if total in started:
-                if total not in names(value) and not _started(node):
-                    added = ast.AugAssign(ast.Name(total, ast.Store()), ast.Add(), value)
-                    yield replacing("total_overwritten", Slot(loop.body, line), node, added, total)
-    later = block[position + 1 :]
-    for statement in loop.body[:-1]:
-        if (total := _started(statement)) and any(total in names(other) for other in later):
-            rest = [other for other in loop.body if other is not statement]
-            moved = [*block[:position], statement, *block[position:]]
-            changes = [(Slot(loop, "body"), rest), (place, moved)]
-            yield Edit("reset_inside_the_loop", statement, changes, total)
-
-
-def _carried_over(function: ast.FunctionDef) -> Iterator[Edit]:
-    """Start each pass of a loop from the argument as it was given."""
-    for position, loop in enumerate(function.body):
-        for line in loop.body if isinstance(loop, ast.For) else ():
-            match line:
-                case ast.Assign([ast.Name(given)], ast.BinOp(ast.Name(old), _, change)) if (
-                    given == old
-                    and given in parameters(function)
-                    and not isinstance(change, ast.Constant)  # which is a countdown
-                ):
-                    assert isinstance(loop, ast.For)
-                    body = list(function.body)
-                    body.insert(position, assignment(f"{OURS}given", name(given), line))
-                    afresh = [assignment(given, name(f"{OURS}given"), line), *loop.body]
-                    changes = [(Slot(function, "body"), body), (Slot(loop, "body"), afresh)]
-                    yield Edit("changes_pile_up", line, changes, given)
-
-
-def _dead_values(block: list[Any], position: int) -> Iterator[Edit]:
+def _lost_values(block: list[Any], position: int) -> Iterator[Edit]:
+    here, following = Slot(block, position), Slot(block, position + 1)
     match block[position : position + 2]:
         case [ast.Assign([ast.Name(first)], ast.Compare()), ast.Assign([ast.Name(second)], value)]:
             if first == second and first not in names(value):
                 both = ast.BinOp(name(first), ast.BitAnd(), value)
-                slot = Slot(block[position + 1], "value")
-                yield replacing("value_overwritten", slot, value, both, first)
-        case [ast.For(ast.Name(item), _, [*_, ast.Assign([ast.Name(target)]) as last]), *_]:
-            if item == target:  # the loop's own variable is set, and the array stays as it was
-                whole = ast.Subscript(name(item), ast.Constant(...), ast.Store())
-                changes = [(Slot(last.targets, 0), placed(whole, last))]
-                yield Edit("result_thrown_away", last, changes)
+                yield _safe("value_overwritten", Slot(following.node, "value"), both, first)
+        case [ast.Assign([x], y) as line, ast.Assign([to_y], from_x)] if _same(x, from_x):
+            if _same(y, to_y):
+                pair = ast.Tuple([y, from_x], ast.Load())
+                swap = ast.Assign([ast.Tuple([x, to_y], ast.Store())], pair)
+                changes = [(here, placed(swap, line)), (following, placed(ast.Pass(), line))]
+                yield Edit("half_a_swap", line, changes, trust=Trust.SURE)
+    match here.node:
+        case ast.Assign([ast.Name() | ast.Subscript() as target], ast.UnaryOp(ast.UAdd(), value)):
+            yield _sure("plus_after_equals", here, ast.AugAssign(target, ast.Add(), value))
+        case ast.Expr(ast.UnaryOp(sign, ast.UnaryOp(_, ast.Name(counter)))):
+            step = ast.Add() if isinstance(sign, ast.UAdd) else ast.Sub()
+            counted = ast.AugAssign(ast.Name(counter, ast.Store()), step, ast.Constant(1))
+            yield _sure("doubled_sign", here, counted, counter)
 
 
-def _started(statement: ast.stmt) -> str:
-    """The variable that a statement sets to 0 or to an empty collection."""
-    match statement:
-        case ast.Assign(
-            [ast.Name(total)],
-            ast.Constant(0) | ast.List([]) | ast.Dict([]) | ast.Call(ast.Name("set"), []),
-        ):
-            return total
-    return ""
+def _same(first: ast.AST, second: ast.AST) -> bool:
+    return type(first) is type(second) and ast.unparse(first) == ast.unparse(second)
 
 
 def _tests(slot: Slot, node: ast.AST) -> Iterator[Edit]:
     match node:
         case ast.Compare(_, [ast.Is()], [ast.Constant(bool())]):
-            yield replacing("is_for_equals", slot, node, like(node, ops=[ast.Eq()]))
+            yield _sure("is_for_equals", slot, like(node, ops=[ast.Eq()]))
+        case ast.Compare(ast.Compare(left, [first], [middle]), [second], [right]) if isinstance(
+            second, ast.Lt | ast.LtE | ast.Gt | ast.GtE
+        ):
+            chain = ast.Compare(left, [first, second], [middle, right])
+            yield _sure("compares_a_boolean", slot, chain)
         case ast.BoolOp(_, [ast.Name() as bare, ast.Compare(_, [_], [ast.Constant()]) as test]):
             both = like(node, values=[like(test, left=bare), test])
-            yield replacing("half_a_comparison", slot, node, both, bare.id)
+            yield _safe("half_a_comparison", slot, both, bare.id)
         case ast.Call(ast.Name("len"), [ast.Compare()]):
-            yield replacing("length_of_a_mask", slot, node, like(node, func=name("sum")))
+            yield _sure("length_of_a_mask", slot, like(node, func=name("sum")))
+        case ast.Call(_, [ast.Compare(left) as test]) if called(node) == "abs":
+            yield _sure("missing_brackets", slot, like(test, left=like(node, args=[left])))
 
 
 def _expressions(slot: Slot, node: ast.AST) -> Iterator[Edit]:
     match node:
-        case ast.For(_, ast.Call(_, [ast.Name(source) as items]) as wrapped) if is_ours(wrapped):
-            for inner in ast.walk(node):
-                if shortened_list(inner) == source:
-                    copied = placed(ast.Call(name("list"), [items], []), items)
-                    changes = [(Slot(wrapped.args, 0), copied)]
-                    yield Edit("changed_while_looping", inner, changes, source)
         case ast.BinOp(left, ast.BitXor(), right):
-            yield replacing("caret_for_power", slot, node, ours("power", left, right, at=node))
+            yield _sure("caret_for_power", slot, ours("power", left, right, at=node))
+        case ast.BinOp(ast.BinOp(base, ast.Pow(), ast.Constant(1)), ast.Div(), ast.Constant(2)):
+            yield _sure("missing_brackets", slot, ast.BinOp(base, ast.Pow(), ast.Constant(0.5)))
         case ast.BinOp(ast.List([ast.BinOp() | ast.List() | ast.Name() as row]), ast.Mult(), count):
-            each = ast.Call(name("range"), [count], [])
-            loop = ast.comprehension(ast.Name("_", ast.Store()), each, [], 0)
-            fresh = ast.ListComp(ast.Call(name("list"), [row], []), [loop])
-            yield replacing("aliased_rows", slot, node, fresh)
+            loop = ast.comprehension(ast.Name("_", ast.Store()), calling("range", count), [], 0)
+            yield _sure("aliased_rows", slot, ast.ListComp(calling("list", row), [loop]))
         case ast.BinOp(_, ast.FloorDiv()) | ast.AugAssign(_, ast.FloorDiv()):
-            yield replacing("cut_to_integers", slot, node, like(node, op=ast.Div()))
+            yield _sure("cut_to_integers", slot, like(node, op=ast.Div()))
         case ast.Call(ast.Name("int"), [value]) if not called(value).startswith("arg"):
-            yield replacing("cut_to_integers", slot, node, value)
-        case ast.Call(ast.Name("round") | ast.Attribute(ast.Name("np"), "round"), [value, *_]):
-            yield replacing("rounded", slot, node, value)
-        case ast.Call(ast.Attribute(value, "round")):
-            yield replacing("rounded", slot, node, value)
+            yield _safe("cut_to_integers", slot, calling("float", value))
+        case ast.Call(
+            ast.Name("round") | ast.Attribute(ast.Name("np"), "round"), [value, *places]
+        ) | ast.Call(ast.Attribute(value, "round"), places):
+            # Rounding to many places only keeps equal numbers equal.
+            if all((number(place) or 0) < FINE_ROUNDING for place in places):
+                yield _sure("rounded", slot, ours("floats", value, at=node))
         case ast.Attribute(value, method, ast.Load()) if (
             method in METHODS
             and slot.key != "func"
             and not isinstance(slot.holder, list | ast.keyword)
             and getattr(value, "id", "") not in MODULES
         ):
-            yield replacing("function_not_called", slot, node, ast.Call(node, [], []))
+            yield _sure("function_not_called", slot, ast.Call(node, [], []))

@@ -1,37 +1,62 @@
 """What the judge asks about a wrong answer's code, and what it hears back, as plain data."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from enum import IntEnum
+from typing import Any, NamedTuple, TypeAlias
 
 from autograder.judge import wire
 from autograder.judge.observe import MAX_MESSAGE, Arguments, Outcome
 from autograder.judge.plain import Plain
-from autograder.judge.reading.wording import EXPLANATIONS
+from autograder.judge.reading.wording import KINDS
 from autograder.judge.wire import ReplyError, decode_outcome, decode_text, encode_outcome
 
 MAX_REPAIRS = 60
+MOST_AT_ONCE = 3  # edits and slips in one account
 MAX_LINES = 30
 VALUES_KEPT = 4  # of a line in a loop: the first few, and the last
 TRACED_CASES = 3
 
 
+class Trust(IntEnum):
+    """What an edit must achieve before its slip is named."""
+
+    VAGUE = 0  # nothing is enough: it may make up for a slip elsewhere, so it only shows a line
+    FITS = 1  # the cases pass, with it alone or beside other edits
+    SAFE = 2  # the record's slips account for what is left, since it cannot have made one of them
+    SURE = 3  # the results change, since this code is wrong whatever else is
+
+
+Fingerprint: TypeAlias = tuple[object, float]
+
+
+class Clues(NamedTuple):
+    """What guides the search for edits. It tells of the first few cases only.
+
+    `wanted` are their right outcomes, and `halfway` the fingerprints of what the record's slips
+    give on the first. `landmarks` are the numbers that a right answer passes through on each.
+    The right results on the first `central` cases have this `checksum`, which gives none away.
+    """
+
+    wanted: tuple[Outcome, ...]
+    halfway: Collection[Fingerprint]
+    landmarks: tuple[frozenset[float], ...]
+    central: int
+    checksum: float
+
+
 @dataclass(frozen=True)
 class Inquiry:
-    """Small cases to try edits on. The first fails, and should give `wanted`.
+    """Small cases to try edits on, of which the first fails. Edge cases come last.
 
-    Unless it is `thorough`, only the edits that the code itself suggests are tried. `halfway` holds
-    the fingerprints of what each known slip gives on the first case, and `shown` is the case to
-    follow line by line. The right results on the first `central` cases have this `checksum`, so
-    that the search can end at a true repair. Edge cases come after those.
+    Unless it is `thorough`, only the edits that the code itself suggests are tried. `shown` is the
+    case to follow line by line.
     """
 
     inputs: list[Arguments]
-    wanted: Outcome
     thorough: bool
-    halfway: tuple[tuple[object, float], ...]
     shown: Arguments
-    central: int
-    checksum: float
+    clues: Clues
 
 
 class Spot(NamedTuple):
@@ -40,19 +65,18 @@ class Spot(NamedTuple):
     name: str
     number: int
     line: str
-    subject: str = ""
+    subject: str
+    trust: Trust
 
 
 class Repair(NamedTuple):
     """What the answer does on each case once these spots are edited.
 
-    `safe` says that the edits can only have mended a slip, and not swapped it for another.
-    `pointed` says that, if they did swap it, both slips are at their line.
+    `gains` says that a variable which was wrong then holds a value that a right answer has.
     """
 
     spots: tuple[Spot, ...]
-    safe: bool
-    pointed: bool
+    gains: bool
     outcomes: list[Outcome]
 
 
@@ -85,7 +109,7 @@ def encode_findings(findings: Findings) -> Any:
     """Findings as something that `json.dumps` takes."""
     return [
         findings.facts,
-        [[*repair[:3], list(map(encode_outcome, repair.outcomes))] for repair in findings.repairs],
+        [[*repair[:2], list(map(encode_outcome, repair.outcomes))] for repair in findings.repairs],
         [
             [text, target, wire.encode(values), count, wire.encode(last)]
             for text, target, values, count, last in findings.working
@@ -107,17 +131,17 @@ def decode_findings(data: Any, cases: int) -> Findings:
 
 def _spot(data: Any) -> Spot:
     match data:
-        case [str(name), int(number), line, subject] if name in EXPLANATIONS and 0 <= number < 1e6:
-            return Spot(name, number, _text(line), _text(subject))
+        case [str(name), int(number), line, subject, int(trust)]:
+            if name in KINDS and 0 <= number < 1e6 and trust in list(Trust):
+                return Spot(name, number, _text(line), _text(subject), Trust(trust))
     raise ReplyError("not a spot")
 
 
 def _repair(data: Any, cases: int) -> Repair:
     match data:
-        case [[_] | [_, _] as spots, bool(safe), bool(pointed), list(outcomes)]:
-            if len(outcomes) == cases:
-                seen = list(map(decode_outcome, outcomes))
-                return Repair(tuple(map(_spot, spots)), safe, pointed, seen)
+        case [list(spots), bool(gains), list(outcomes)]:
+            if 0 < len(spots) <= MOST_AT_ONCE and len(outcomes) == cases:
+                return Repair(tuple(map(_spot, spots)), gains, list(map(decode_outcome, outcomes)))
     raise ReplyError("not a repair")
 
 

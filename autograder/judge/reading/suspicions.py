@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.judge.reading.edit import Edit, names, slots, variables
+from autograder.judge.reading.edit import Edit, blocks, names, slots, variables
 
 LEAVING = (ast.Break, ast.Return)
 
@@ -15,6 +15,7 @@ LEAVING = (ast.Break, ast.Return)
 def suspicions(function: ast.FunctionDef, outside: Mapping[str, object]) -> Iterator[Edit]:
     """These are named only if nothing else explains a failure."""
     yield from _idle_variables(function)
+    yield from _leftover_counters(function)
     own = variables(function)
     lists = {_searched(node) for node in ast.walk(function)}
     for _, node in slots(function):
@@ -28,9 +29,11 @@ def suspicions(function: ast.FunctionDef, outside: Mapping[str, object]) -> Iter
                 if result == _returned(function):
                     yield Edit("needless_sort", node, ())
             case ast.Return(ast.Call(ast.Name("list"), [ast.Call(ast.Name("set"))])):
-                yield Edit("set_has_no_order", node, ())
+                yield Edit("set_has_no_order", node, subject="set")
             case ast.BoolOp(ast.Or(), [ast.Compare(), *_, ast.Constant(str(text))]) if text:
                 yield Edit("always_true", node, ())
+            case ast.BoolOp(_, [first, second]) if ast.dump(first) == ast.dump(second):
+                yield Edit("same_test_twice", node)
             case ast.For(_, ast.Call(_, [ast.Name(source)])):  # inside the twin's own wrapping
                 for inner in ast.walk(node):
                     if shortened_list(inner) == source:
@@ -80,6 +83,21 @@ def _searched(node: ast.AST) -> str:
         ):
             return list_
     return ""
+
+
+def _leftover_counters(function: ast.FunctionDef) -> Iterator[Edit]:
+    """A loop's variable that is read after the loop has run to its end."""
+    for _, block in blocks(function):
+        for position, loop in enumerate(block):
+            if not isinstance(loop, ast.For) or _leaves_by_break(loop):
+                continue
+            counters = set(names(loop.target, ast.Store))
+            for later in block[position + 1 :]:
+                counters -= set(variables(later))
+                for _, node in slots(later):
+                    if isinstance(node, ast.Name) and node.id in counters:
+                        counters.remove(node.id)
+                        yield Edit("leftover_counter", node, subject=node.id)
 
 
 def _idle_variables(function: ast.FunctionDef) -> Iterator[Edit]:

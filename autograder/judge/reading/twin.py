@@ -7,19 +7,27 @@ import copy
 import linecache
 import sys
 import types
-from collections.abc import Collection, Iterable, Iterator, Sized
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 import numpy as np
 
-from autograder.judge.observe import Arguments, Outcome, call
-from autograder.judge.origin import own_function, reach
-from autograder.judge.plain import MAX_ARRAY_ITEMS
+from autograder.judge.observe import (
+    MAX_MESSAGE,
+    Arguments,
+    Failure,
+    Outcome,
+    copied,
+    exception_kind,
+)
+from autograder.judge.origin import names_in, own_function, reach
+from autograder.judge.plain import MAX_ARRAY_ITEMS, plain
 
 OURS = "_simbook_"  # begins each name that is put into the learner's code
 MAX_STEPS = 5_000  # passes of loops and calls, in one call of the answer
 WATCH_EVERY = 8  # steps; a value that doubles on each has not got far by then
 MAX_ITEMS = 20_000  # in a list that the code builds; or bits, in a whole number
+GROWING = (list, int, np.ndarray)
 MAX_NESTING = 6
 MAX_NODES = 1_500
 MAX_SOURCE = 100_000
@@ -68,8 +76,26 @@ class Twin:
             return None
         shared = [own for own in reached.own if own.__globals__ is function.__globals__]
         helpers = [f for f in shared if f is not function and f.__globals__.get(f.__name__) is f]
+        return cls._read(function, helpers)
+
+    @classmethod
+    def of_reference(cls, reference: object) -> "Twin | None":
+        """The same for an exercise's own answer, which may be installed, and so not `own`."""
+        if not isinstance(reference, types.FunctionType):
+            return None
+        found = [reference]
+        for function in found:  # grows as helpers are met
+            for name in names_in(function.__code__).loaded:
+                helper = function.__globals__.get(name)
+                is_beside = getattr(helper, "__globals__", None) is function.__globals__
+                if is_beside and isinstance(helper, types.FunctionType) and helper not in found:
+                    found.append(helper)
+        return cls._read(reference, found[1:])
+
+    @classmethod
+    def _read(cls, answer: types.FunctionType, helpers: list[Any]) -> "Twin | None":
         try:
-            return cls(function, helpers)
+            return cls(answer, helpers)
         except (LookupError, SyntaxError, ValueError, RecursionError):
             return None
 
@@ -82,8 +108,10 @@ class Twin:
             name: copy.copy(value) if isinstance(value, list | dict | set | np.ndarray) else value
             for name, value in self.outside.items()
         }
-        hooks |= {"enter": self._enter, "step": self._step, "each": self._each, "power": _power}
+        hooks |= {"enter": self._enter, "test": self._test, "each": self._each}
+        hooks |= {"power": _power, "floats": _floats}
         namespace |= {OURS + name: hook for name, hook in hooks.items()}
+        namespace["print"] = lambda *_, **__: None
         for function in self.functions:
             if function in edited:
                 exec(_compiled(function), namespace)
@@ -96,33 +124,42 @@ class Twin:
     def run(self, built: Any, arguments: Arguments, steps: int = MAX_STEPS) -> Outcome:
         """What a built answer does with one case."""
         self.steps_left = steps
-        return call(built, arguments)
+        self._frames.clear()
+        try:
+            return Outcome(plain(built(*map(copied, arguments))))
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
+            return Outcome(failure=Failure(exception_kind(error), str(error)[:MAX_MESSAGE]))
 
-    def collections(self, function: ast.FunctionDef) -> dict[str, bool]:
-        """For each variable that the function's last call set, whether it held many values."""
-        frame = self._frames.get(function.name)
-        return {name: isinstance(x, Sized) for name, x in frame.f_locals.items()} if frame else {}
+    def held(self) -> dict[str, dict[str, Any]]:
+        """By each function that the last run called, the variables as its last call left them."""
+        return {name: frame.f_locals for name, frame in self._frames.items()}
 
     def _enter(self) -> None:
         frame = sys._getframe(1)
         self._frames[frame.f_code.co_name] = frame
-        self._count(frame, is_last=False)
+        self._step(frame)
 
-    def _step(self, test: object) -> object:
-        self._count(sys._getframe(1), is_last=not test)
-        return test
+    def _test(self, passes: object) -> object:
+        (self._step if passes else self._watch)(sys._getframe(1))
+        return passes
 
     def _each(self, items: Iterable[object]) -> Iterator[object]:
         frame = sys._getframe(1)
         for item in items:
-            self._count(frame, is_last=False)
+            self._step(frame)
             yield item
-        self._count(frame, is_last=True)
+        self._watch(frame)
 
-    def _count(self, frame: types.FrameType, *, is_last: bool) -> None:
+    def _step(self, frame: types.FrameType) -> None:
         self.steps_left -= 1
-        is_due = is_last or not self.steps_left % WATCH_EVERY
-        if self.steps_left < 0 or (is_due and any(map(_runs_away, frame.f_locals.values()))):
+        if not self.steps_left % WATCH_EVERY:
+            self._watch(frame)
+
+    def _watch(self, frame: types.FrameType) -> None:
+        growing = [value for value in frame.f_locals.values() if type(value) in GROWING]
+        if self.steps_left < 0 or any(map(_runs_away, growing)):
             raise _OutOfStepsError
 
 
@@ -210,9 +247,15 @@ def _count_steps(definition: ast.FunctionDef) -> None:
         if isinstance(node, ast.For | ast.comprehension):
             node.iter = ours("each", node.iter, at=node.iter)
         elif isinstance(node, ast.While):
-            node.test = ours("step", node.test, at=node.test)
+            node.test = ours("test", node.test, at=node.test)
         elif isinstance(node, ast.FunctionDef):
             node.body.insert(0, placed(ast.Expr(ours("enter", at=node)), node))
+
+
+def _floats(value: Any) -> Any:
+    """For an edit that makes room for fractions in an array, or in a list that is made one."""
+    is_whole = isinstance(value, np.ndarray) and value.dtype.kind == "i"
+    return np.asarray(value, dtype=float) if is_whole or isinstance(value, list) else value
 
 
 def _power(base: Any, exponent: Any) -> Any:

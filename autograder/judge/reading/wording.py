@@ -1,98 +1,291 @@
-"""The slips that belong to no exercise. Each points to a line, and leaves it to be mended."""
+"""The slips that belong to no exercise. Each points to a line, and leaves it to be mended.
 
-EXPLANATIONS = {
-    "argument_unused": "You never use the argument `{}`, though the result depends on it.",
-    "notebook_variable": "You use `{}`, which is not one of the function's arguments but a name "
-    "from elsewhere in the notebook. The checker's inputs arrive only through the arguments.",
-    "undefined_name": "You use `{}`, which is not defined. Is it meant to be one of the function's "
-    "arguments? If not, check its spelling, and that you define or import it first.",
-    "remembers_between_calls": "Two calls with the same input give different results, so "
-    "something is kept from one to the next. Make your list or total afresh inside the function.",
-    "return_inside_the_loop": "This line ends the function during the loop's first pass, before "
-    "the rest have had their turn. Look at its indentation.",
-    "result_thrown_away": "This line works out a new value and throws it away. The original "
-    "stays as it was, unless you assign the result to a name.",
-    "returned_nothing": "The result is worked out, and never returned. Printing a value shows it "
-    "to you, not to the caller.",
-    "method_returns_none": "This method changes its list or array in place and gives `None`, "
-    "which you then keep as the result.",
-    "function_not_called": "This line names a method and never calls it. A call needs `()`.",
-    "aliased_rows": "Your rows are all one and the same list, so writing to one writes to them "
-    "all. Multiplying a list repeats it and copies nothing: make each row anew.",
-    "total_overwritten": "Each pass of the loop replaces `{}`, where it should build on it.",
-    "reset_inside_the_loop": "`{}` starts again on every pass of the loop, so what came before "
-    "is lost.",
-    "not_reset": "`{}` is set up before a loop and not inside it, so it carries over from one "
-    "pass to the next.",
-    "cut_to_integers": "This line cuts numbers down to whole ones, as `int`, `//` and an array of "
-    "integers all do. The fractions are needed.",
-    "rounded": "This line rounds. Keep the value in full, and round only to print.",
-    "caret_for_power": "In Python `^` is not a power but an operation on bits.",
-    "missing_brackets": "This line is not worked out in the order that you mean. Look at its "
-    "brackets: what is in them comes first, then powers, then `*` and `/` from left to right, and "
-    "then `+` and `-`.",
-    "indices_for_ids": "This line uses a position where the item in that position is needed.",
-    "misspelt_name": "`{}` is not defined. A name that you did define was meant.",
-    "wrong_variable": "This line uses `{}` where something else belongs.",
-    "swapped_round": "Two things on this line have changed places.",
-    "wrong_indentation": "This line is on the wrong side of a loop or an `if`, so it runs too "
-    "often or too seldom. Look at its indentation.",
-    "off_by_one": "A number on this line is one out. If it counts places, remember that indices "
-    "and `range` start at 0 and stop before their end, and that ranks start at 1.",
-    "wrong_starting_value": "`{}` starts from a value that stays in the result. Start from one "
-    "that the first real value is sure to replace, or that changes nothing.",
-    "wrong_boundary": "The comparison on this line goes the wrong way when its two sides are "
-    "equal.",
-    "comparison_backwards": "The test on this line is the wrong way round.",
-    "and_for_or": "This line confuses all with any, or `and` with `or`. Must every condition hold, "
-    "or is one enough?",
-    "wrong_axis": "This line works along the wrong axis, or loses one. Print the `.shape` of what "
-    "goes in and of what comes out.",
-    "wrong_direction": "This line goes for the wrong end: lowest where highest is needed, or the "
-    "other way round.",
-    "wrong_function": "`{}` is not the operation that this line needs.",
-    "wrong_operator": "An operator on this line is not the one that is needed.",
-    "wrong_constant": "A fixed number on this line is not the one that is needed.",
-    "step_too_many": "This line has a step that does not belong.",
-    "step_missing": "This line lacks one step of the formula.",
-    "step_inside_the_loop": "Part of this line belongs once, after the loop, and is done on every "
-    "pass.",
-    "items_for_indices": "This line gives the item in a position, where the position is needed.",
-    "value_overwritten": "`{}` is replaced here before its earlier value has been used.",
-    "always_true": "`x == a or b` is read as `(x == a) or b`, and `b` alone always counts as true.",
-    "changed_while_looping": "This line changes `{}` while a loop is going through it, so items "
-    "are skipped.",
-    "half_a_comparison": "`{}` stands alone in this test, where it counts as true unless it is 0. "
-    "Each side of `or` and `and` needs a comparison of its own.",
-    "is_for_equals": "`is` asks whether two things are the very same object, and NumPy's booleans "
-    "are not Python's `True` and `False`. Test the value itself.",
-    "length_of_a_mask": "A comparison gives a boolean for every item, so its `len` counts them "
-    "all, true or false.",
-    "dimension_for_length": "`len` counts a vector's components, and its length is needed here.",
-    "missing_key": "This line looks up a key that `{}` may lack. `.get(key, default)` allows for "
-    "that.",
-    "changes_pile_up": "Each pass of the loop changes `{}` again, so the changes pile up. Every "
-    "pass should start from the argument as it was given.",
-    "never_updated": "`{}` is set to 0 and never changes, though the loop reads it.",
-    "last_pass_only": "Each pass of the loop replaces `{}` before it has been used, so only the "
-    "last pass counts.",
-    "fixed_count": "This loop goes through the same fixed range whatever it is given. What it "
-    "goes through must come from the arguments.",
-    "needless_sort": "This line sorts, and so loses an order that is needed.",
-    "set_has_no_order": "A set has no order, so a list that is made from one has none either.",
-    "lost_the_sign": "This line takes an absolute value, which the formula does not.",
-    "late_start": "This loop starts part of the way through, so the earlier items are missed.",
-    "no_division": "Your function never divides or averages, and the formula does.",
-    "no_root": "Your function never takes a square root or a length, and the formula does.",
-    "no_exponential": "Your function never takes an exponential, and the formula does.",
-    "no_logarithm": "Your function never takes a logarithm, and the formula does.",
-    "no_absolute_value": "Your function never takes an absolute value, and the formula does.",
-    "guard_misfires": "This test stops the function on an input that has an answer. Work out what "
-    "it does with the input below.",
-    "reshaped_not_transposed": "`reshape` deals the numbers out again in the same order. It does "
-    "not turn rows into columns.",
-    "products_not_summed": "`*` multiplies matching entries and stops, and this line needs their "
-    "products added up, as `@` does.",
-    "positions_shift": "This line takes an item out of `{}`, so each later item moves up one, and "
-    "a position in it is no longer the original index.",
+An explanation says what its edit shows of the code, and does not guess at what was meant.
+"""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Kind:
+    """`{}` in the explanation stands for the variable or function concerned."""
+
+    explanation: str
+    needs_fractions: bool = False  # it may be right, or fit by chance, where results are whole
+    shows_by_a_gain: bool = False  # it is a slip if its edit makes some variable right
+    may_be_harmless: bool = False  # a right answer may have it, so it is a slip only in a mend
+    may_drop_a_guard: bool = False  # so its edit must do no harm on the edge cases
+    overrules: bool = False  # where its edit mends the answer, the record's slip was never meant
+    is_vague: bool = False  # a symptom such as "twice the right result" says more
+
+
+KINDS = {
+    # Names and values
+    "argument_unused": Kind("You never use the argument `{}`, though the result depends on it."),
+    "notebook_variable": Kind(
+        "You use `{}`, which is not one of the function's arguments but a name from elsewhere in "
+        "the notebook. The checker's inputs arrive only through the arguments.",
+        overrules=True,
+    ),
+    "undefined_name": Kind(
+        "You use `{}`, which is not defined. Is it meant to be one of the function's arguments? If "
+        "not, check its spelling, and that you define or import it first."
+    ),
+    "misspelt_name": Kind("`{}` is not defined. A name that you did define was meant."),
+    "wrong_variable": Kind(
+        "This line uses `{}` where something else belongs.",
+        may_drop_a_guard=True,
+    ),
+    "fixed_number": Kind(
+        "This line has a fixed {} where the number must come from the arguments.",
+    ),
+    "remembers_between_calls": Kind(
+        "Two calls with the same input give different results, so something is kept from one to "
+        "the next. Make your list or total afresh inside the function."
+    ),
+    "result_thrown_away": Kind(
+        "This line works out a new value and throws it away. The original stays as it was, unless "
+        "you assign the result to a name.",
+        overrules=True,
+    ),
+    "returned_nothing": Kind(
+        "The result is worked out, and never returned. Printing a value shows it to you, not to "
+        "the caller."
+    ),
+    "method_returns_none": Kind(
+        "This method changes its list or array in place and gives `None`, which you then keep as "
+        "the result."
+    ),
+    "function_not_called": Kind("This line names a method and never calls it. A call needs `()`."),
+    "aliased_rows": Kind(
+        "Your rows are all one and the same list, so writing to one writes to them all. "
+        "Multiplying a list repeats it and copies nothing: make each row anew.",
+        overrules=True,
+    ),
+    "not_a_copy": Kind(
+        "`{}` is no copy, but the same array under another name. Writing to it changes values that "
+        "you still read. `.copy()` makes a separate one."
+    ),
+    "value_overwritten": Kind("`{}` is replaced here before its earlier value has been used."),
+    "half_a_swap": Kind(
+        "This line overwrites the value that the next one needs, so both places end up the same. "
+        "Swap in one step: `x, y = y, x`."
+    ),
+    "plus_after_equals": Kind(
+        "`=+` does not add: it replaces the total with what follows. Adding is `+=`.",
+        overrules=True,
+    ),
+    "doubled_sign": Kind(
+        "Python has no `++` or `--`, so this line leaves `{}` as it was.", overrules=True
+    ),
+    # Loops
+    "return_inside_the_loop": Kind(
+        "This line ends the function during the loop's first pass, before the rest have had their "
+        "turn. Look at its indentation."
+    ),
+    "leaves_the_loop_early": Kind("This `break` leaves the loop while later items still count."),
+    "total_overwritten": Kind(
+        "Each pass of the loop replaces `{}`, where it should build on it.", shows_by_a_gain=True
+    ),
+    "reset_inside_the_loop": Kind(
+        "`{}` starts again on every pass of the loop, so what came before is lost."
+    ),
+    "not_reset": Kind(
+        "`{}` is set up before a loop and not inside it, so it carries over from one pass to the "
+        "next.",
+        overrules=True,
+    ),
+    "wrong_starting_value": Kind("`{}` does not start from the value that the loop needs."),
+    "start_is_never_beaten": Kind(
+        "`{}` starts from a value that the real ones may never beat. Start from one that the first "
+        "of them is sure to replace."
+    ),
+    "wrong_indentation": Kind(
+        "This line is on the wrong side of a loop or an `if`, so it runs too often or too seldom. "
+        "Look at its indentation.",
+    ),
+    "step_inside_the_loop": Kind(
+        "Part of this line belongs once, after the loop, and is done on every pass.",
+        needs_fractions=True,
+    ),
+    "changed_while_looping": Kind(
+        "This line changes `{}` while a loop is going through it, so items are skipped."
+    ),
+    "changes_pile_up": Kind(
+        "Each pass of the loop changes `{}` again, so the changes pile up. Every pass should start "
+        "from the same value.",
+        needs_fractions=True,
+    ),
+    "never_updated": Kind("`{}` is set to 0 and never changes, though the loop reads it."),
+    "last_pass_only": Kind(
+        "Each pass of the loop replaces `{}` before it has been used, so only the last pass counts."
+    ),
+    "leftover_counter": Kind(
+        "The loop that sets `{}` has ended by this line, so here it always holds its last value."
+    ),
+    "fixed_count": Kind(
+        "This loop goes through the same fixed range whatever it is given. What it goes through "
+        "must come from the arguments."
+    ),
+    "late_start": Kind(
+        "This loop starts part of the way through, so the earlier items are missed.",
+        needs_fractions=True,
+    ),
+    "stops_one_short": Kind(
+        "This loop stops one short, and misses the last item. `range(n)` already ends at n − 1."
+    ),
+    "skips_the_first": Kind(
+        "This loop starts at 1, and misses the first item. Indices start at 0."
+    ),
+    "wrong_loop_count": Kind(
+        "This loop looks in `{}`, but the number of its passes comes from something else.",
+        shows_by_a_gain=True,
+    ),
+    # Places
+    "off_by_one": Kind(
+        "A number on this line is one out. If it counts places, remember that indices and `range` "
+        "start at 0 and stop before their end, and that ranks start at 1.",
+        shows_by_a_gain=True,
+    ),
+    "indices_for_ids": Kind("This line uses a position where the item in that position is needed."),
+    "items_for_indices": Kind(
+        "This line gives the item in a position, where the position is needed."
+    ),
+    "positions_shift": Kind(
+        "This line takes an item out of `{}`, so each later item moves up one, and a position in "
+        "it is no longer the original index."
+    ),
+    "one_item_for_all": Kind("This line picks out one item, where all of them are needed."),
+    "missing_key": Kind(
+        "This line looks up a key that `{}` may lack. `.get(key, default)` allows for that."
+    ),
+    "needless_cut": Kind("The slice on this line leaves out items that are needed."),
+    "wrong_end": Kind("The slice on this line keeps the wrong end.", shows_by_a_gain=True),
+    "wrong_axis": Kind(
+        "This line works along the wrong axis, or loses one. Print the `.shape` of what goes in "
+        "and of what comes out.",
+        shows_by_a_gain=True,
+    ),
+    "reshaped_not_transposed": Kind(
+        "`reshape` deals the numbers out again in the same order. It does not turn rows into "
+        "columns."
+    ),
+    "needless_sort": Kind("This line sorts, and so loses an order that is needed."),
+    "set_has_no_order": Kind(
+        "`{}` does not keep its items in the order that they came in, and that order is needed."
+    ),
+    "only_distinct_values": Kind(
+        "`{}` keeps one of each value, and here every repeat counts.", needs_fractions=True
+    ),
+    "wrong_direction": Kind(
+        "This line goes for the wrong end: lowest where highest is needed, or the other way round."
+    ),
+    "crossed_out_too_high": Kind(
+        "This line crosses an item out with a value that real ones can fall below, so it can be "
+        "picked again. Use `-np.inf`."
+    ),
+    # Tests
+    "wrong_boundary": Kind(
+        "The comparison on this line goes the wrong way when its two sides are equal."
+    ),
+    "comparison_backwards": Kind("The test on this line is the wrong way round."),
+    "only_exactly_one": Kind("The test on this line passes 1 alone, and higher values count too."),
+    "and_for_or": Kind(
+        "This line confuses all with any, or `and` with `or`. Must every condition hold, or is one "
+        "enough?"
+    ),
+    "elif_for_if": Kind(
+        "`elif` is skipped whenever the test before it passes, and this one is needed either way."
+    ),
+    "needless_test": Kind(
+        "A test on this line singles out cases that it should not.",
+        may_drop_a_guard=True,
+    ),
+    "guard_misfires": Kind(
+        "This test stops the function on an input that it should work through. Find out what it "
+        "does with the input below.",
+        may_drop_a_guard=True,
+    ),
+    "always_true": Kind(
+        "`x == a or b` is read as `(x == a) or b`, and `b` alone always counts as true."
+    ),
+    "half_a_comparison": Kind(
+        "`{}` stands alone in this test, where it counts as true unless it is 0. Each side of `or` "
+        "and `and` needs a comparison of its own."
+    ),
+    "compares_a_boolean": Kind(
+        "The brackets turn the first comparison into `True` or `False`, and that is what the "
+        "second one compares."
+    ),
+    "same_test_twice": Kind("This line makes the very same test twice. Was one meant to differ?"),
+    "is_for_equals": Kind(
+        "`is` asks whether two things are the very same object, and NumPy's booleans are not "
+        "Python's `True` and `False`. Test the value itself."
+    ),
+    "length_of_a_mask": Kind(
+        "A comparison gives a boolean for every item, so its `len` counts them all, true or false."
+    ),
+    # Arithmetic
+    "cut_to_integers": Kind(
+        "This line cuts numbers down to whole ones, as `int`, `//` and an array of integers all "
+        "do. The fractions are needed.",
+        needs_fractions=True,
+        overrules=True,
+    ),
+    "rounded": Kind(
+        "This line rounds. Keep the value in full, and round only to print.", needs_fractions=True
+    ),
+    "caret_for_power": Kind("In Python `^` is not a power but an operation on bits."),
+    "missing_brackets": Kind(
+        "This line is not worked out in the order that the formula needs. Look at its brackets: "
+        "what is in them comes first, then powers, then `*` and `/` from left to right, and then "
+        "`+` and `-`.",
+        needs_fractions=True,
+        shows_by_a_gain=True,
+    ),
+    "swapped_round": Kind("Two things on this line have changed places."),
+    "wrong_function": Kind("`{}` is not the operation that this line needs.", shows_by_a_gain=True),
+    "wrong_setting": Kind(
+        "`{}=` on this line changes what the function works out, and not as the statement asks.",
+        shows_by_a_gain=True,
+    ),
+    "wrong_operator": Kind(
+        "An operator on this line is not the one that is needed.", is_vague=True
+    ),
+    "wrong_constant": Kind(
+        "A fixed number on this line is not the one that is needed.", is_vague=True
+    ),
+    "step_too_many": Kind(
+        "This line has a step that does not belong.", may_drop_a_guard=True, is_vague=True
+    ),
+    "root_missing": Kind("What this line works out still needs its square root."),
+    "added_not_counted": Kind("This line adds values up, where it should count them."),
+    "step_missing": Kind("This line lacks one step of the formula.", is_vague=True),
+    "held_to_a_limit": Kind(
+        "This line holds a value to a limit that the right result has to pass.",
+        may_be_harmless=True,
+    ),
+    "padded_against_zero": Kind(
+        "The small number that this line adds changes the result. To keep clear of 0, test for it."
+    ),
+    "lost_the_sign": Kind("This line takes an absolute value, which the formula does not."),
+    "dimension_for_length": Kind(
+        "`len` counts a vector's components, and its length is needed here.", shows_by_a_gain=True
+    ),
+    "products_not_summed": Kind(
+        "`*` multiplies matching entries and stops, and this line needs their products added up, "
+        "as `@` does.",
+        needs_fractions=True,
+        shows_by_a_gain=True,
+    ),
+    **{
+        name: Kind(f"Your function never {does}, and the formula does.", needs_fractions=True)
+        for name, does in {
+            "no_division": "divides or averages",
+            "no_root": "takes a square root or a length",
+            "no_exponential": "takes an exponential",
+            "no_logarithm": "takes a logarithm",
+            "no_absolute_value": "takes an absolute value",
+        }.items()
+    },
 }
