@@ -5,6 +5,7 @@ from typing import TypeAlias
 
 import numpy as np
 
+from autograder.judge import crashes
 from autograder.judge.compare import Numbers, as_numbers, in_words, is_record, is_whole, same
 from autograder.judge.observe import Failure, Outcome
 from autograder.judge.plain import Plain
@@ -16,23 +17,6 @@ UNNAMED: Symptom = (
     "It gives the wrong result on this input. Print each step of your function on it, and find "
     "the first value that is not what you meant.",
 )
-
-USUAL_CAUSES = {
-    "truth value of an array": "`if`, `and`, `or`, `max` and `min` work on one value, and were "
-    "given a whole array. Use `.any()`, `.all()`, `&`, `|` or `np.maximum`.",
-    "could not be broadcast": "Two arrays' shapes do not line up. Print each one's `.shape`.",
-    "could not broadcast input": "It stores a result in an array that was made with another size. "
-    "Print the `.shape` of each.",
-    "mismatch in its core dimension": "In `x @ y`, `x` needs as many columns as `y` has rows.",
-    "ufunc 'bitwise_xor'": "In Python a power is `**`, not `^`.",
-    "KeyError": "It looks up a key that the dict lacks. `.get(key, default)` allows for that.",
-    "empty sequence": "It asks for the least or the greatest of nothing. Test for that first.",
-    "argument is empty": "It asks for the least or the greatest of nothing. Test for that first.",
-    "converted to Python scalars": "`int`, `float` and `math` take one number, and were given a "
-    "whole array. NumPy's functions, and `.astype`, work on every item.",
-    "IndexError": "An index on the line below is past the end of what it looks in.",
-    "ZeroDivisionError": "A divisor on the line below comes to 0. Work out what it holds there.",
-}
 
 
 def symptom(pairs: Sequence[tuple[Outcome, Outcome]], tolerance: float) -> Symptom:
@@ -62,24 +46,15 @@ def symptom(pairs: Sequence[tuple[Outcome, Outcome]], tolerance: float) -> Sympt
 
 def _raised(failure: Failure, wanted: Failure | None) -> Symptom:
     if wanted:
-        return (
-            "wrong_exception",
-            f"It is right to refuse this input, but with `{wanted.kind}`, not `{failure.kind}`. "
-            "Test for the case yourself, before the arithmetic, and raise.",
+        explanation = (
+            f"It is right to refuse this input, but with `{wanted.kind}`, not `{failure.kind}`."
         )
+        if not failure.line.startswith("raise"):
+            explanation += " Test for the case yourself, before the arithmetic, and raise."
+        return "wrong_exception", explanation
     if failure.kind == "TypeError" and not failure.line and "argument" in failure.message:
         return "wrong_signature", "It cannot be called with these arguments. Keep the stub's `def`."
-    if failure.kind == "NameError":
-        return (
-            "undefined_name",
-            "It uses a name that is not defined. Check the spelling, and that you define or "
-            "import it first.",
-        )
-    if failure.kind == "NotImplementedError":
-        return "unfinished", "It still reaches `raise NotImplementedError` on this input."
-    usual = next((cause for sign, cause in USUAL_CAUSES.items() if sign in str(failure)), "")
-    explanation = f"It raised an exception on an input that has an answer. {usual}"
-    return "raised_an_exception", explanation.strip()
+    return crashes.explain(failure)
 
 
 def _turned_round(pairs: Sequence[tuple[Plain, Plain]], tolerance: float) -> Symptom | None:

@@ -117,7 +117,7 @@ def float16_cosine(a, b):
 def share_beaten(scores, background):
     return [np.mean(unrelated < s) for s in scores]  # here""",
     "argument_unused": """
-def share_beaten(scores, background):  # here
+def share_beaten(scores, background):
     return [np.tanh(s) for s in scores]""",
     "return_inside_the_loop": """
 def share_beaten(scores, background):
@@ -157,10 +157,10 @@ def cosine_similarity(a, b):
         raise ValueError
     return a @ b / (x * y)""",
     "guard_misfires": """
-def pairwise_auc(positives, negatives):
-    if not positives or not negatives:  # here
+def cosine_similarity(a, b):
+    if a[0] < 0:  # here
         raise ValueError
-    return np.mean(np.sign(positives[:, None] - negatives) + 1) / 2""",
+    return a @ b / (np.linalg.norm(a) * np.linalg.norm(b))""",
     "last_pass_only": """
 def max_sim(query_tokens, document_tokens):
     for token in query_tokens:
@@ -173,8 +173,8 @@ def float16_cosine(a, b):
     return x @ y / (np.linalg.norm(x) * np.linalg.norm(y))""",
     "remembers_between_calls": """
 shares = []
-def share_beaten(scores, background):  # here
-    shares.extend(np.mean(background < s) for s in scores)
+def share_beaten(scores, background):
+    shares.extend(np.mean(background < s) for s in scores)  # here
     return shares""",
 }
 
@@ -183,7 +183,8 @@ def share_beaten(scores, background):  # here
 def test_a_slip_in_the_code_is_named_with_its_line(name):
     result = graded(READ[name], unrelated=np.array([0.1, 0.6, 0.7]))
     assert result.mistake == name, result.message
-    assert next(text for label, text in result.details if label == "Look at").endswith("# here")
+    lines = [text.endswith("# here") for label, text in result.details if label == "Look at"]
+    assert lines[:1] == [True] * ("# here" in READ[name])
 
 
 def test_a_slip_in_the_code_composes_with_the_models():

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import repeat
 
+from autograder.judge import crashes
 from autograder.judge.compare import same, show
 from autograder.judge.forks import quantities
 from autograder.judge.kinds.questions import Questions
 from autograder.judge.kinds.repairs import Repairs, explanations
 from autograder.judge.kinds.trial import MAIN, Account, Trial
 from autograder.judge.observe import Outcome
-from autograder.judge.reading.findings import TRACED_CASES, Findings, Inquiry, Line, Spot
-from autograder.judge.reading.ingredients import INGREDIENTS
+from autograder.judge.reading.findings import TRACED_CASES, Findings, Inquiry, Line, Spot, Trust
 from autograder.judge.reading.wording import KINDS
 from autograder.judge.result import Details
 from autograder.judge.symptoms import Symptom, symptom
@@ -33,7 +33,7 @@ NEARLY_THERE = (
 TELLING = {
     "no_error_raised", "wrong_exception", "wrong_signature", "returned_nothing", "rounded",
     "not_a_number", "same_for_every_input", "constant_factor", "constant_offset", "wrong_sign",
-    "negated", "reversed", "transposed", "one_flat_list", "pairs_returned", "undefined_name",
+    "negated", "reversed", "transposed", "one_flat_list", "pairs_returned", *crashes.NAMED,
 }  # fmt: skip
 
 
@@ -78,8 +78,10 @@ class WrongAnswer:
         findings = findings or Findings()
         repairs = Repairs(self._questions, findings)
         spots, account = self._cause(repairs)
-        is_open = not account.mistakes
         name, otherwise = self._symptom(self.group, self.case)
+        if name in crashes.NAMED and not self._is_firm(spots):
+            spots, account = (), Account()
+        is_open = not account.mistakes
         if is_open:
             spots = spots or repairs.evident
             account = Account(explanations(spots))
@@ -96,11 +98,7 @@ class WrongAnswer:
         if is_unnamed and account.mistakes:
             first, explanation = next(iter(account.mistakes.items()))
             account.mistakes[first] = f"{otherwise}\nApart from that: {explanation}"
-        rows = [
-            ("Look at", f"line {spot.number}:  {spot.line}")
-            for spot in spots
-            if spot.name not in INGREDIENTS
-        ]
+        rows = [("Look at", f"line {spot.number}:  {spot.line}") for spot in spots if spot.line]
         if is_open and (right := self._right_so_far(findings.working)):
             rows.append(("Right so far", right))
         working = _working(findings.working) if is_open else ()
@@ -115,7 +113,7 @@ class WrongAnswer:
         if not half.mistakes:
             return mended, Account(explanations(mended))
         # The record has better words for a slip than its edit has, but the edit has the line.
-        return mended if set(spots) < set(mended) else spots, half
+        return [*spots, *mended] if set(spots) < set(mended) else spots, half
 
     @cached_property
     def _questions(self) -> Questions:
@@ -132,6 +130,11 @@ class WrongAnswer:
         self.trial.explain_edge(account, self.group, self.outcomes, wrong)
         return account
 
+    def _is_firm(self, spots: Sequence[Spot]) -> bool:
+        """Whether an account says more than an exception does. A guess may only step round one."""
+        is_safe = bool(spots) and all(spot.trust >= Trust.SAFE for spot in spots)
+        return is_safe or bool(self._account.mistakes)
+
     def _says_less(self, spots: Sequence[Spot], symptom: str) -> bool:
         """Whether these edits alone name the mistake, and less well than its symptom does."""
         vague = all(KINDS[spot.name].is_vague for spot in spots) and symptom != "not_a_number"
@@ -141,11 +144,15 @@ class WrongAnswer:
 
     def _add_the_rest(self, account: Account) -> None:
         for label, cases in list(self.failing.items())[1:]:
+            known = set(account.mistakes)
             explained = self.trial.explain_edge(account, label, self.outcomes, cases)
             if not explained and self.trial.expected[cases[0]].failure:
                 name, why = self._symptom(label, cases[0])
                 if name and (name == "no_error_raised" or self.group != MAIN):
-                    account.mistakes.setdefault(name, f"It fails on {label}. {why}")
+                    account.mistakes.setdefault(name, why)
+            # The input on the card is another, so the first of these says which it is about.
+            for name in [name for name in account.mistakes if name not in known][:1]:
+                account.mistakes[name] = f"It fails on {label}. {account.mistakes[name]}"
         if any(outcome.changed_input for outcome in self.outcomes):
             account.mistakes["changed_its_input"] = CHANGES_INPUT
 

@@ -84,11 +84,14 @@ class Repairs:
     def _sound(self) -> list[Repair]:
         """The repairs, less those whose names would mislead."""
         failure = self.questions.outcomes[self.questions.case].failure
+        wanted = self._trial.expected[self.questions.case].value
         refused = failure.line if failure else None
 
         def misleads(repair: Repair, spot: Spot) -> bool:
             if spot.name == "cut_to_integers" and spot.line == refused:
                 return True  # nothing was cut: the conversion itself failed
+            if spot.name == "needless_sort" and isinstance(wanted, dict):
+                return True  # no order is needed: the sort made a list of the dict
             is_one_guard = spot.name == "guard_misfires" and len(repair.spots) == 1
             is_loose = KINDS[spot.name].may_drop_a_guard and not is_one_guard
             return is_loose and self._does_harm(repair)
@@ -102,7 +105,11 @@ class Repairs:
 
     def _is_a_step_forward(self, repair: Repair) -> bool:
         if set(repair.spots) < set(self.mended):
-            return all(spot.trust for spot in repair.spots)
+            return all(spot.trust for spot in self.mended)
+        seen = self._seen(repair)
+        passed = [case for case in seen if case not in self.questions.wrong]
+        if sum(not self._trial.passes(case, seen[case]) for case in passed) > 1:
+            return False  # it has made a slip of its own, since two seldom cancel
         is_safe = all(spot.trust >= Trust.SAFE for spot in repair.spots)
         is_shown = is_safe or self._gains(repair) or self._reshapes(repair)
         return is_shown and all(map(self.matters, repair.spots))

@@ -15,6 +15,7 @@ from autograder.judge.composition import (
     agreed,
     fingerprint,
     is_broken,
+    is_undefined,
     named,
     size,
 )
@@ -127,7 +128,8 @@ class Trial:
         if composer and (sets := composer.smallest(seen, wrong, most)):
             account = Account(agreed(sets), sets[0])
             left = {n: seen[n] for n in wrong if not composer.reproduces(sets[0], n, seen[n])}
-            if left and account.mistakes:
+            # A division by zero may be the doing of the slips that are named already.
+            if account.mistakes and not all(map(is_undefined, left.values())):
                 settled = {case: seen[case] for case in seen if case not in left}
                 self._explain_rest(account, MAIN, left, settled)
             return account

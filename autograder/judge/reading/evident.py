@@ -107,7 +107,7 @@ def _thrown_away(function: ast.FunctionDef, found: Found) -> Iterator[Edit]:
         match node:
             case ast.Expr(ast.Call() | ast.BinOp() | ast.Subscript() | ast.UnaryOp() as value):
                 subject = next((x for x in _read(value) if x in variables(function)), "")
-                if subject and called(value) not in ACTIONS and not _is_doubled_sign(value):
+                if subject and not _acts(value) and not _is_doubled_sign(value):
                     kept = assignment(subject, value, node)
                     edits.append(_safe("result_thrown_away", slot, kept))
             case ast.Assign(
@@ -130,6 +130,14 @@ def _thrown_away(function: ast.FunctionDef, found: Found) -> Iterator[Edit]:
         for variable in names(function, ast.Store)[:6]:
             body = [*function.body, placed(ast.Return(name(variable)), last)]
             yield Edit("returned_nothing", last, [(Slot(function, "body"), body)], trust=Trust.SAFE)
+
+
+def _acts(node: ast.AST) -> bool:
+    """Whether a call does its work in place, as `rows.append` does and `np.append` does not."""
+    match node:
+        case ast.Call(ast.Attribute(ast.Name("np"), "append" | "insert" | "sort")):
+            return False
+    return called(node) in ACTIONS
 
 
 def _safe(slip: str, slot: Slot, new: ast.AST, subject: str = "") -> Edit:
@@ -188,10 +196,18 @@ def _tests(slot: Slot, node: ast.AST) -> Iterator[Edit]:
         case ast.BoolOp(_, [ast.Name() as bare, ast.Compare(_, [_], [ast.Constant()]) as test]):
             both = like(node, values=[like(test, left=bare), test])
             yield _safe("half_a_comparison", slot, both, bare.id)
+        case ast.Compare(
+            left,
+            [first, *second],
+            [ast.BinOp(end, ast.BitAnd() | ast.BitOr() as join, other), *last],
+        ):
+            other = ast.Compare(other, second, last) if second else other
+            both = ast.BinOp(ast.Compare(left, [first], [end]), join, other)
+            yield _sure("joined_before_comparing", slot, both)
         case ast.Call(ast.Name("len"), [ast.Compare()]):
             yield _sure("length_of_a_mask", slot, like(node, func=name("sum")))
         case ast.Call(_, [ast.Compare(left) as test]) if called(node) == "abs":
-            yield _sure("missing_brackets", slot, like(test, left=like(node, args=[left])))
+            yield _sure("misplaced_brackets", slot, like(test, left=like(node, args=[left])))
 
 
 def _expressions(slot: Slot, node: ast.AST) -> Iterator[Edit]:

@@ -39,19 +39,18 @@ def examine(answer: object, inquiry: Inquiry) -> Findings:
 def _facts(twin: Twin, inquiry: Inquiry) -> tuple[Spot, ...]:
     answer, built = twin.functions[0], twin.build()
     once, twice = (twin.run(built, inquiry.inputs[0]) for _ in range(2))
-    whole = [
-        Edit("argument_unused", answer, subject=argument)
+    facts = [
+        _whole("argument_unused", argument)
         for argument in unused_arguments(answer)
         if not argument.startswith("_")
     ]
     if _differ(once, twice) and "random" not in ast.dump(twin.module):
-        whole.insert(0, Edit("remembers_between_calls", answer))
-    facts = [_spot(twin, answer, edit) for edit in whole]
+        facts.insert(0, _whole("remembers_between_calls"))
     if inquiry.thorough:
         for function in twin.functions:
             facts += [_spot(twin, function, x) for x in suspicions(function, twin.outside)]
         if all(fact.name != "notebook_variable" for fact in facts):
-            facts += [_spot(twin, answer, Edit(x, answer)) for x in lacking(twin.functions)]
+            facts += map(_whole, lacking(twin.functions))
     return tuple(facts)
 
 
@@ -81,7 +80,12 @@ def _spots(twin: Twin, changes: Changes) -> tuple[Spot, ...]:
     """Two guesses at one expression are often a roundabout way to mend a slip of another kind."""
     guessed = [edit.at for _, edit in changes if edit.trust < Trust.SAFE]
     tangled = {at for two in permutations(guessed, 2) if two[0] in ast.walk(two[1]) for at in two}
-    is_moved = {"step_too_many", "root_missing"} <= {edit.name for _, edit in changes}
+    slips = {edit.name for _, edit in changes}
+    # A step that is taken out here and put in there was only out of place.
+    is_moved = slips & {"step_too_many", "lost_the_sign"} and slips & {
+        "step_missing",
+        "root_missing",
+    }
     return tuple(
         _spot(
             twin,
@@ -90,6 +94,11 @@ def _spots(twin: Twin, changes: Changes) -> tuple[Spot, ...]:
         )
         for function, edit in changes
     )
+
+
+def _whole(slip: str, subject: str = "") -> Spot:
+    """A slip that is at no one line."""
+    return Spot(slip, 0, "", subject, Trust.FITS)
 
 
 def _spot(twin: Twin, function: ast.FunctionDef, edit: Edit) -> Spot:

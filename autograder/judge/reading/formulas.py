@@ -76,10 +76,10 @@ def brackets(slot: Slot, node: ast.AST) -> Iterator[Edit]:
     match node:
         case ast.BinOp(ast.Call(_, [inner]) as call, operator, right) if called(call) in ENCLOSING:
             moved = like(call, args=[ast.BinOp(inner, operator, right)])
-            yield replacing("missing_brackets", slot, moved, trust=Trust.SAFE)
+            yield replacing("misplaced_brackets", slot, moved, trust=Trust.SAFE)
         case ast.BinOp(left, ast.Mult(), ast.BinOp(base, ast.Pow(), power)):
             whole = ast.BinOp(left, ast.Mult(), base)
-            yield replacing("missing_brackets", slot, ours("power", whole, power, at=node))
+            yield replacing("misplaced_brackets", slot, ours("power", whole, power, at=node))
 
 
 def _chain(node: Any) -> list[Any]:

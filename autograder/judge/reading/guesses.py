@@ -32,6 +32,8 @@ def guessed_edits(function: ast.FunctionDef, held: places.Held) -> Iterator[Edit
     yield from each(surplus.needless_steps)
     yield from places.positions(function, found, held)
     yield from each(formulas.comparisons, formulas.operators, formulas.constants)
+    yield from each(places.slices)
+    yield from places.unread_variables(function, found)
     yield from places.other_variables(function, found, held)
     yield from each(formulas.added_steps)
 

@@ -36,6 +36,7 @@ def loop_edits(function: ast.FunctionDef) -> Iterator[Edit]:
                 yield from _piled_up(function, place, block, position)
                 yield from _short_ranges(function, loop)
                 yield from _changed_items(loop)
+                yield from _misread_items(loop)
 
 
 def started(statement: ast.stmt) -> str:
@@ -153,6 +154,19 @@ def _short_ranges(function: ast.FunctionDef, loop: ast.For) -> Iterator[Edit]:
         yield replacing("skips_the_first", Slot(ends, 0), ast.Constant(0), trust=Trust.SAFE)
 
 
+def _misread_items(loop: ast.For) -> Iterator[Edit]:
+    """A loop that hands out something other than what its body takes it for."""
+    items = iterated(loop)
+    match loop.target, items.node:
+        case ast.Name(item), ast.Name(source):
+            looked_up = {ast.unparse(x) for x in ast.walk(loop) if isinstance(x, ast.Subscript)}
+            if f"{source}[{item}]" in looked_up:  # which is right for a dict, and this then fails
+                counted = calling("range", calling("len", items.node))
+                yield replacing("items_used_as_indices", items, counted, source, Trust.SAFE)
+        case ast.Tuple([_, _]), ast.Tuple([ast.Name(), ast.Name()] as both):
+            yield replacing("zip_left_out", items, calling("zip", *both), trust=Trust.SURE)
+
+
 def _changed_items(loop: ast.For) -> Iterator[Edit]:
     items = iterated(loop)
     for inner in ast.walk(loop):
@@ -164,4 +178,4 @@ def _changed_items(loop: ast.For) -> Iterator[Edit]:
             # The loop's own variable is set, and the array stays as it was.
             whole = placed(ast.Subscript(name(item), ast.Constant(...), ast.Store()), last)
             changes = [(Slot(last.targets, 0), whole)]
-            yield Edit("result_thrown_away", last, changes, trust=Trust.SAFE)
+            yield Edit("loop_variable_set", last, changes, item, Trust.SAFE)

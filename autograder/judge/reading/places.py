@@ -48,7 +48,7 @@ def ends(slot: Slot, node: Any) -> Iterator[Edit]:
             for field in ("lower", "upper"):
                 if getattr(node, field):
                     yield from _one_out(Slot(node, field))
-        case ast.Subscript(_, ast.Name(), ast.Load()) if not isinstance(slot.holder, ast.Subscript):
+        case ast.Subscript(ast.Name(), ast.Name()) if not isinstance(slot.holder, ast.Subscript):
             yield from _one_out(Slot(node, "slice"))
 
 
@@ -75,8 +75,41 @@ def indexing(slot: Slot, node: ast.AST) -> Iterator[Edit]:
             yield replacing("missing_key", slot, fetched, table.id, Trust.SAFE)
         case ast.Slice(ast.UnaryOp(ast.USub(), count), None, None):
             yield replacing("wrong_end", slot, ast.Slice(None, count))
+        case ast.Slice(ast.Name() as count, None, None):
+            yield replacing("wrong_end", slot, ast.Slice(None, count))
         case ast.Slice(None, ast.UnaryOp(ast.USub(), count), None):
             yield replacing("wrong_end", slot, ast.Slice(count))
+
+
+def slices(slot: Slot, node: ast.AST) -> Iterator[Edit]:
+    """Take the first so many items, where the code takes one."""
+    match node:
+        case ast.Subscript(_, ast.Name(), ast.Load()):
+            index = Slot(node, "slice")
+        case ast.Subscript(_, ast.Tuple([ast.Slice(), ast.Name()] as indices), ast.Load()):
+            index = Slot(indices, 1)
+        case _:
+            return
+    yield replacing("index_for_a_slice", index, ast.Slice(None, index.node))
+
+
+def unread_variables(function: ast.FunctionDef, found: Found) -> Iterator[Edit]:
+    """Use a variable that is set and never read, in place of something that comes after it."""
+    read = names(function)
+    read += [  # and those that had to be named, to unpack something else
+        variable
+        for _, node in found
+        if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Tuple)
+        for variable in names(node, ast.Store)
+    ]
+    for _, unread in found:
+        is_set = isinstance(unread, ast.Name) and isinstance(unread.ctx, ast.Store)
+        if is_set and unread.id not in read and not unread.id.startswith("_"):
+            for slot, node in found:
+                is_read = isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
+                is_a_value = isinstance(node, ast.Name | ast.Subscript | ast.BinOp | ast.Call)
+                if is_a_value and is_read and node.lineno > unread.lineno:
+                    yield replacing("variable_unused", slot, name(unread.id), unread.id)
 
 
 def counts(function: ast.FunctionDef) -> Iterator[Edit]:
@@ -93,7 +126,9 @@ def counts(function: ast.FunctionDef) -> Iterator[Edit]:
                 for words, length in lengths.items():
                     slot = Slot(limits, min(len(limits), 2) - 1)
                     if ast.unparse(slot.node) != ast.unparse(length):
-                        yield replacing("wrong_loop_count", slot, length, words)
+                        # Any other count may be a cut-off, which this would do away with.
+                        trust = Trust.SAFE if called(slot.node) == "len" else Trust.FITS
+                        yield replacing("wrong_loop_count", slot, length, words, trust)
 
 
 def copies(function: ast.FunctionDef) -> Iterator[Edit]:
@@ -152,9 +187,14 @@ def other_variables(function: ast.FunctionDef, found: Found, held: Held) -> Iter
     updated = {  # as `total` is in `total = total + x`, where it can hardly be the wrong one
         (x.lineno, x.id) for _, x in used if isinstance(x.ctx, ast.Store) and ready[x.id] < x.lineno
     }
+    written = [
+        x.value for _, x in found if isinstance(x, ast.Subscript) and isinstance(x.ctx, ast.Store)
+    ]
     for slot, node in reversed(used):
         is_open = isinstance(node.ctx, ast.Load) and (node.lineno, node.id) not in updated
         for other in own if is_open else ():
+            if node in written and other in parameters(function):
+                continue  # no answer may change its arguments
             is_ready = other != node.id and ready.get(other, 0) <= node.lineno
             if is_ready and (
                 not {node.id, other} <= held.keys() or _alike(held[node.id], held[other])

@@ -105,28 +105,31 @@ class Search:
         is_safe = all(edit.trust >= Trust.SAFE for _, edit in changes)
         is_new = after not in self._seen
         is_right = after.right == len(self.clues.wanted)
-        if not (is_right or (is_evident and is_safe) or (is_new and not is_worse)):
+        is_alone = len(changes) == 1
+        is_open = is_safe and (is_evident or (is_alone and not is_worse))
+        if not (is_right or is_open or (is_new and not is_worse)):
             return
         self._seen.add(after)
         is_nearer = after.nearness > before.nearness
-        if is_new and len(changes) < MOST_AT_ONCE and (is_nearer or is_safe) and not is_right:
+        if is_new and len(changes) < MOST_AT_ONCE and (is_nearer or is_safe or is_alone):
             doubts = sum(Trust.SAFE - min(edit.trust, Trust.SAFE) for _, edit in changes)
-            rank = doubts + len(changes) / 2 - after.nearness
+            rank = doubts + len(changes) - after.nearness
             heapq.heappush(self._queue, (rank, next(self._order), changes, after))
-        is_alone = len(changes) == 1
         gains = is_alone and after.landmarks > before.landmarks and self._gains(built)
-        is_reshaped = is_alone and after.in_form > before.in_form and after.marks[0] in self.halfway
-        if is_right or is_safe or gains or is_reshaped or (is_alone and after.is_halfway):
+        is_reshaped = after.in_form > before.in_form and after.marks[0] in self.halfway
+        if is_right or is_safe or gains or (is_alone and is_reshaped):
             outcomes = self._outcomes(built)
             if self._is_mended(outcomes):
                 changes = self._fewest(changes)
                 # An edit that spoils an edge case may only have put a faulty guard out of action.
-                edges = zip(outcomes, self._unedited_outcomes, strict=True)
+                edges = list(zip(outcomes, self._unedited_outcomes, strict=True))
                 self.is_solved = all(
-                    same_outcome(*pair, TOLERANCE) for pair in list(edges)[self.clues.central :]
+                    same_outcome(*pair, TOLERANCE) for pair in edges[self.clues.central :]
                 )
-            self.is_solved |= is_safe and is_evident and after.is_halfway
-            yield Lead(changes, gains, outcomes)
+            elif is_evident and is_safe:
+                self.is_solved = after.is_halfway > before.is_halfway and after.right < 1
+            if checksum(outcomes) != checksum(self._unedited_outcomes):
+                yield Lead(changes, gains, outcomes)
 
     def _built(self, changes: Changes) -> object:
         with ExitStack() as made:

@@ -26,19 +26,24 @@ def statement_edits(function: ast.FunctionDef) -> Iterator[Edit]:
     for place, block in blocks(function):
         for position, outer in enumerate(block):
             if isinstance(outer, LOOPS):
-                yield from _starts(block[:position], outer)
+                yield from _starts(place, block, position)
                 yield from _updates(place, block, position)
             if isinstance(outer, (*LOOPS, ast.If)):
                 yield from _moves(place, block, position)
 
 
-def _starts(before: list[Any], loop: ast.For | ast.While) -> Iterator[Edit]:
+def _starts(place: Slot, block: list[Any], position: int) -> Iterator[Edit]:
+    before, loop, rest = block[:position], block[position], block[position:]
     for start in before:
         if not isinstance(start, ast.Assign) or is_ours(start):
             continue
         variable = "".join(names(start, ast.Store)[:1])
         if variable and (variable in names(loop, ast.Store) or isinstance(start.value, ast.List)):
             yield Edit("not_reset", start, [(Slot(loop, "body"), [start, *loop.body])], variable)
+            if any(variable in names(x, ast.Store) for x in before if isinstance(x, LOOPS)):
+                yield Edit(
+                    "not_reset_between_loops", loop, [(place, [*before, start, *rest])], variable
+                )
             slot = Slot(start, "value")
             for value in {0, 1} - {number(start.value)}:
                 yield replacing("wrong_starting_value", slot, ast.Constant(value), variable)

@@ -1,6 +1,7 @@
 """Slips that can be read off the code, with no edit to bear them out."""
 
 import ast
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -9,6 +10,7 @@ import numpy as np
 
 from autograder.judge.reading.edit import Edit, blocks, names, slots, variables
 
+START = r"0|-?(np\.inf|math\.inf|float\('-?inf'\))"
 LEAVING = (ast.Break, ast.Return)
 
 
@@ -101,15 +103,19 @@ def _leftover_counters(function: ast.FunctionDef) -> Iterator[Edit]:
 
 
 def _idle_variables(function: ast.FunctionDef) -> Iterator[Edit]:
-    """A counter that nothing moves on, and a value that each pass of a loop replaces unread."""
+    """A counter or a best that nothing moves on, and a value that each pass replaces unread."""
     found = [node for node in ast.walk(function) if isinstance(node, ast.Name)]
     stores = Counter(node.id for node in found if isinstance(node.ctx, ast.Store))
     loops = [node for node in ast.walk(function) if isinstance(node, ast.For)]
     looped = {variable for loop in loops for line in loop.body for variable in names(line)}
     for node in ast.walk(function):
         match node:
-            case ast.Assign([ast.Name(counter)], ast.Constant(0)) if stores[counter] == 1:
-                if counter in looped:
+            case ast.Assign([ast.Name(counter)], start) if stores[counter] == 1:
+                if (
+                    re.fullmatch(START, ast.unparse(start))
+                    and counter in looped
+                    and not counter.isupper()
+                ):
                     yield Edit("never_updated", node, (), counter)
     for loop in loops:
         inside = list(ast.walk(loop))

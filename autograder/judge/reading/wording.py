@@ -39,6 +39,7 @@ KINDS = {
     "fixed_number": Kind(
         "This line has a fixed {} where the number must come from the arguments.",
     ),
+    "variable_unused": Kind("You set `{}` and never use it. This line needs it."),
     "remembers_between_calls": Kind(
         "Two calls with the same input give different results, so something is kept from one to "
         "the next. Make your list or total afresh inside the function."
@@ -95,6 +96,17 @@ KINDS = {
         "next.",
         overrules=True,
     ),
+    "not_reset_between_loops": Kind(
+        "This loop carries on with `{}` as an earlier one left it. It must start again."
+    ),
+    "items_used_as_indices": Kind(
+        "This loop hands out the items of `{}`, and you use each as an index. "
+        "`range(len(...))` hands out indices."
+    ),
+    "zip_left_out": Kind(
+        "This loop goes through the two collections one after the other. `zip` goes through them "
+        "side by side."
+    ),
     "wrong_starting_value": Kind("`{}` does not start from the value that the loop needs."),
     "start_is_never_beaten": Kind(
         "`{}` starts from a value that the real ones may never beat. Start from one that the first "
@@ -108,15 +120,22 @@ KINDS = {
         "Part of this line belongs once, after the loop, and is done on every pass.",
         needs_fractions=True,
     ),
+    "loop_variable_set": Kind(
+        "This line gives the loop's own variable `{}` a new value, and the array that it came from "
+        "stays as it was.",
+        overrules=True,
+    ),
     "changed_while_looping": Kind(
-        "This line changes `{}` while a loop is going through it, so items are skipped."
+        "This line changes `{}` while a loop is going through it, which the loop cannot follow."
     ),
     "changes_pile_up": Kind(
         "Each pass of the loop changes `{}` again, so the changes pile up. Every pass should start "
         "from the same value.",
         needs_fractions=True,
     ),
-    "never_updated": Kind("`{}` is set to 0 and never changes, though the loop reads it."),
+    "never_updated": Kind(
+        "`{}` keeps the value that it starts with, though the loop reads it on every pass."
+    ),
     "last_pass_only": Kind(
         "Each pass of the loop replaces `{}` before it has been used, so only the last pass counts."
     ),
@@ -138,7 +157,7 @@ KINDS = {
         "This loop starts at 1, and misses the first item. Indices start at 0."
     ),
     "wrong_loop_count": Kind(
-        "This loop looks in `{}`, but the number of its passes comes from something else.",
+        "This loop looks in `{}`, and does not make the right number of passes for it.",
         shows_by_a_gain=True,
     ),
     # Places
@@ -157,9 +176,13 @@ KINDS = {
     ),
     "one_item_for_all": Kind("This line picks out one item, where all of them are needed."),
     "missing_key": Kind(
-        "This line looks up a key that `{}` may lack. `.get(key, default)` allows for that."
+        "This line looks up a key that `{}` does not have. Check the key. If it may rightly be "
+        "absent, `.get(key, default)` allows for that."
     ),
     "needless_cut": Kind("The slice on this line leaves out items that are needed."),
+    "index_for_a_slice": Kind(
+        "This line takes the one item at an index, where all those before it are needed."
+    ),
     "wrong_end": Kind("The slice on this line keeps the wrong end.", shows_by_a_gain=True),
     "wrong_axis": Kind(
         "This line works along the wrong axis, or loses one. Print the `.shape` of what goes in "
@@ -217,6 +240,9 @@ KINDS = {
         "The brackets turn the first comparison into `True` or `False`, and that is what the "
         "second one compares."
     ),
+    "joined_before_comparing": Kind(
+        "Python works out `&` and `|` before it compares. Put brackets round each comparison."
+    ),
     "same_test_twice": Kind("This line makes the very same test twice. Was one meant to differ?"),
     "is_for_equals": Kind(
         "`is` asks whether two things are the very same object, and NumPy's booleans are not "
@@ -240,6 +266,12 @@ KINDS = {
         "This line is not worked out in the order that the formula needs. Look at its brackets: "
         "what is in them comes first, then powers, then `*` and `/` from left to right, and then "
         "`+` and `-`.",
+        needs_fractions=True,
+        shows_by_a_gain=True,
+    ),
+    "misplaced_brackets": Kind(
+        "A bracket on this line opens or closes in the wrong place, so a step is done too early or "
+        "too late.",
         needs_fractions=True,
         shows_by_a_gain=True,
     ),

@@ -16,19 +16,23 @@ from autograder.judge.reading.twin import Twin, is_ours, ours, placed
 
 MAX_ITEMS = 150
 
+Note = tuple[str, str, bool]  # a line, the variable that it sets, and whether it builds on that
+
 
 def working(twin: Twin, inputs: Sequence[Arguments]) -> tuple[Line, ...]:
     """The lines that ran on the first input. This leaves its notes in the twin, so do it last."""
-    notes: list[tuple[str, str]] = []
+    notes: list[Note] = []
     for function in twin.functions:
         _add_notes(function, twin.lines[function], notes)
     runs = [_follow(twin, arguments) for arguments in inputs[:TRACED_CASES]]
     values, passes = runs[0]
-    lines = (
-        Line(*notes[n], values[n], passes[n], [run[n][-1] for run, _ in runs if n in run])
-        for n in values
-    )
-    return tuple(islice(lines, MAX_LINES))
+    lines = []
+    for n in islice(values, MAX_LINES):
+        text, target, builds = notes[n]
+        # What a loop replaces on each pass may be right on the last one by chance.
+        last = [run[n][-1] for run, _ in runs if n in run and (builds or passes[n] == 1)]
+        lines.append(Line(text, target, values[n], passes[n], last))
+    return tuple(lines)
 
 
 def _follow(twin: Twin, arguments: Arguments) -> tuple[dict[int, list[Plain]], dict[int, int]]:
@@ -51,9 +55,10 @@ def _snapshot(value: Any) -> Plain:
     return Opaque(f"{items:,} items") if items > MAX_ITEMS else plain(value)
 
 
-def _add_notes(function: ast.FunctionDef, source: list[str], notes: list[tuple[str, str]]) -> None:
+def _add_notes(function: ast.FunctionDef, source: list[str], notes: list[Note]) -> None:
     def noting(statement: ast.stmt, target: str, value: ast.expr) -> ast.Call:
-        notes.append((source[statement.lineno - 1].strip(), target))
+        builds = isinstance(statement, ast.AugAssign) or target in names(statement)
+        notes.append((source[statement.lineno - 1].strip(), target, builds))
         return ours("note", ast.Constant(len(notes) - 1), value, at=statement)
 
     def reading(statement: ast.stmt, variables: list[str]) -> list[ast.stmt]:
