@@ -68,10 +68,10 @@ class WrongAnswer:
         return min((case for case in wrong if case < self.examples), default=wrong[0])
 
     def inquiry(self) -> Inquiry | None:
-        """What to find out from the code. It is thorough if the outputs leave the cause open."""
+        """What to find out from the code, unless the outputs have settled an edge case's cause."""
         if self.group != MAIN and self._account.mistakes:
             return None
-        return self._questions.inquiry(thorough=not self._account.mistakes)
+        return self._questions.inquiry()
 
     def diagnosis(self, findings: Findings | None = None) -> Diagnosis:
         """Every mistake that the evidence bears out."""
@@ -117,7 +117,8 @@ class WrongAnswer:
 
     @cached_property
     def _questions(self) -> Questions:
-        return Questions(self.trial, self.outcomes, self.group, self.failing[self.group], self.case)
+        wrong, is_open = self.failing[self.group], not self._account.mistakes
+        return Questions(self.trial, self.outcomes, self.group, wrong, self.case, is_open)
 
     @cached_property
     def _account(self) -> Account:

@@ -16,13 +16,17 @@ SMALL = 350  # numbers in a case that is quick to run again
 
 @dataclass(frozen=True, eq=False)
 class Questions:
-    """`wrong` are the failing cases of `group`, and `case` is the one that the learner is shown."""
+    """`wrong` are the failing cases of `group`, and `case` is the one that the learner is shown.
+
+    The questions are `thorough` if the outputs have left the cause open.
+    """
 
     trial: Trial
     outcomes: Sequence[Outcome]
     group: str
     wrong: list[int]
     case: int
+    thorough: bool
 
     @cached_property
     def asked(self) -> list[int]:
@@ -31,7 +35,9 @@ class Questions:
         passing = [n for n in [*groups[self.group], *groups[MAIN]] if n not in self.wrong]
         if not (failing := self._spread(self.wrong, FAILING_CASES)):
             return []  # it fails only on cases that are too large to run again
-        telling = [n for n in self.trial.probes if n in self._small(self.wrong)]
+        telling = (
+            self._small([n for n in self.trial.probes if n in self.wrong]) if self.thorough else []
+        )
         first = [*telling[:1], failing[len(failing) // 2], self.case, *reversed(failing)]
         return list(dict.fromkeys([*first, *self._spread(passing, PASSING_CASES)]))
 
@@ -42,9 +48,9 @@ class Questions:
         left = [n for cases in others for n in self._small(cases) if n not in self.asked]
         return [n for n in left if self.trial.passes(n, self.outcomes[n])][:EDGE_CASES]
 
-    def inquiry(self, *, thorough: bool) -> Inquiry | None:
+    def inquiry(self) -> Inquiry | None:
         """None if the case to show is too large to follow."""
-        trial = self.trial
+        trial, thorough = self.trial, self.thorough
         if not self._small([self.case]):
             return None
         expected = [trial.expected[case] for case in self.asked]
