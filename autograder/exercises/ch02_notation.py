@@ -201,7 +201,7 @@ _EITHER = Fork(
 )
 _SAME_DIMENSION = Fork(
     lambda a, b: len(a) == len(b),
-    slip("dimensions_not_checked", True),
+    slip("differing_dimensions_get_through", True),
     "Vectors of differing dimensions get through. Keep the test of `len(a)` against `len(b)`.",
 )
 

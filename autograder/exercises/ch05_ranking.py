@@ -96,9 +96,9 @@ _DIFFERENCE = Fork(
     slip("added_the_vectors", np.add),
     "You take the length of a + b. The arrow from one tip to the other is a − b.",
     slip("lost_a_minus_sign", lambda a, b: abs(a) - abs(b)),
-    "A minus sign is lost in the subtraction. From −2 to 5 is 7 steps, and not 3.",
+    "A component's minus sign is lost. From −2 to 5 is 7 steps, and not 3.",
     slip("normalised_first", lambda a, b: a / norm(a) - b / norm(b)),
-    "You cut both vectors to length 1 first. The distance is between the tips as given.",
+    "Both vectors count as if they had length 1. The distance is between the tips as given.",
 )
 _DISTANCE = Fork(
     lambda a, b: slips.LENGTH(known("the difference of the vectors", _DIFFERENCE(a, b))),
@@ -108,22 +108,21 @@ _DISTANCE = Fork(
         lambda a, b: norm(a) - norm(b),
         lambda a, b: norm(b) - norm(a),
     ),
-    "You subtract one length from the other, but arrows of equal length can end far apart. "
-    "Subtract the vectors first, then take one length.",
+    "Only the two lengths are compared, but equally long arrows can end far apart. Measure a − b.",
     slip(
         "difference_of_squares",
         lambda a, b: slips.ROOT(np.sum(a**2 - b**2)),
         lambda a, b: slips.ROOT(np.sum(abs(a**2 - b**2))),
         lambda a, b: slips.ROOT(abs(np.sum(a**2 - b**2))),
     ),
-    "You square and then subtract, but a² − b² is not (a − b)². Subtract first.",
+    "Each term comes out as a² − b², which is not (a − b)². Subtract first, and then square.",
     slip("missing_brackets", lambda a, b: slips.ROOT(np.sum(a - b**2))),
     "Only b is squared, as in `a - b**2`. Put brackets round the difference.",
 )
 _AS_DISTANCES: Renaming = {
     "no_square_root": (
         "squared_distance",
-        "The root is missing. A squared distance sorts alike, but the distance is its square root.",
+        "The result is left squared. That sorts alike, but the distance is its square root.",
     ),
     "walked_along_the_axes": "manhattan_distance",
     "added_before_squaring": "summed_before_squaring",
@@ -157,7 +156,7 @@ DISTANCE_BY_HAND = kinds.Exact(
 
 _REFUSE_ZERO = slips.refusing_zero(
     "refuses_a_zero_vector",
-    "A zero vector has no direction, but it has a tip, at the origin. Do not refuse it.",
+    "A zero vector is refused. It has no direction, but it has a tip, and so a distance.",
 )
 
 
@@ -317,13 +316,17 @@ _ONE_BY_ONE = Fork(
     slip("scores_ignored", lambda s: np.arange(len(s)), lambda s: np.arange(len(s))[::-1]),
     "The scores have no effect on the order, as when (index, score) pairs are sorted by index.",
 )
-_FIVE = np.array([0.1, 0.9, 0.5, 0.3, 0.7])
+
+
+def _runs_out(actual: Any, expected: Any) -> bool:
+    return raised(actual, "IndexError", "ValueError") or len(actual) != len(expected)
+
 
 TOP_K = kinds.Function(
     points=3,
     done_by=("simbook.retrieval.ranked",),
     examples=(
-        (_FIVE, 3),
+        (np.array([0.1, 0.9, 0.5, 0.3, 0.7]), 3),
         (np.array([0.2, 0.8, 0.5]), 1),
         (np.array([-0.9, 0.2, -0.1, -0.5]), 3),
         (np.array([-7.0, 16.0, -2.0, 18.0, -30.0]), 4),
@@ -339,7 +342,7 @@ TOP_K = kinds.Function(
             (np.array([0.3, 0.7, 0.7, 0.1, 0.2]), 3),
         ),
         "a long list with many ties": ((cases.MANY_TIES, 30),),
-        "a k that reaches or passes the number of scores": (
+        "a k that takes in every score": (
             (np.array([0.2, 0.8, 0.5]), 3),
             (np.array([0.2, 0.8, 0.5]), 4),
             (np.array([0.3]), 10),
@@ -368,23 +371,25 @@ TOP_K = kinds.Function(
         "finds the same document each time. Sort the indices themselves.",
         slips.ties_in_any_order(top_k),
         slip(
-            "partition_not_sorted",
+            "best_k_out_of_order",
             # A stand-in, since the order that `argpartition` leaves depends on the processor.
             lambda scores, k: np.roll(top_k(scores, k), int(k > 100)),
             looks_like=lambda _, actual, expected: sorted(actual) == sorted(expected),
         ),
-        "These are the right k, but not in order. `argpartition` does that: it only separates the "
-        "best k from the rest, and a short list may come back sorted by luck. Sort them.",
+        "These are the right k, but not best first. `argpartition`, for one, only separates the "
+        "best k from the rest, though a short list may come back sorted by luck.",
         slip(
             "k_past_the_end",
             lambda scores, k: top_k(scores, k)[np.arange(k)],
-            looks_like=lambda case, actual, expected: (
-                case[1] >= len(case[0])
-                and (raised(actual, "IndexError", "ValueError") or len(actual) != len(expected))
-            ),
+            looks_like=lambda case, *results: case[1] > len(case[0]) and _runs_out(*results),
         ),
-        "It goes wrong when k reaches or passes the number of scores. A search can find fewer "
-        "documents than were asked for: return each of them once, best first.",
+        "It goes wrong when k is larger than the number of scores. Each index is then wanted once.",
+        slip(
+            "k_reaches_the_end",
+            lambda scores, k: top_k(scores, min(k, len(scores) - 1)),
+            looks_like=lambda case, *results: case[1] >= len(case[0]) and _runs_out(*results),
+        ),
+        "It goes wrong as soon as k equals the number of scores. Every index is then wanted.",
     ),
 )
 
@@ -405,18 +410,16 @@ _MEASURE = Fork(
         lambda q, d: d @ q / norm(q),
         lambda q, d: d @ q / (norm(q) * norm(d)),
     ),
-    "You rank by the dot product, so a long document beats a better aligned one. Dividing all by "
-    "one number, such as the query's length or `norm(documents)` with no `axis`, does not help. "
-    "Divide by each row's own length.",
-    slip("no_square_roots", _over_squares, lambda q, d: _over_squares(q, d) / (q @ q)),
-    "You divide by squared lengths, which overcorrects and favours short documents.",
+    "Each score needs its own document's length divided out, or long ones win. Dividing all by one "
+    "number, such as the query's length or `norm(documents)` with no `axis`, changes no order.",
+    slip("squared_lengths", _over_squares, lambda q, d: _over_squares(q, d) / (q @ q)),
+    "Each score ends up divided by its document's length twice over, which favours short ones.",
     slip("wrong_axis", lambda q, d: d / norm(d, axis=0) @ q, lambda q, d: d @ q / norm(d, axis=0)),
     "You take the lengths of the columns. A document is a row: use `axis=1`.",
     slip("lengths_along_the_wrong_axis", lambda q, d: d / norm(d, axis=1) @ q),
-    "The row lengths divide the columns: NumPy lines a flat array up that way. Pass "
-    "`keepdims=True`, or divide the scores instead.",
+    "The row lengths divide the columns, as a flat array of them does. `keepdims=True` avoids it.",
     slip("query_times_columns", np.matmul, lambda q, d: q @ d / norm(d, axis=1)),
-    "The query meets the columns, as in `query @ documents`. A document is a row: swap the two.",
+    "The query meets the columns. It must meet each row, as it does in `documents @ query`.",
     slip("ranked_by_distance", _nearness),
     "You rank by distance, which also counts length. The cosine looks at direction alone.",
     slip("multiplied_by_the_length", lambda q, d: d @ q / norm(q) * norm(d, axis=1)),

@@ -1,5 +1,6 @@
 """Chapter 6: why a high score is not proof."""
 
+from bisect import bisect_left
 from typing import Any
 
 import numpy as np
@@ -154,20 +155,22 @@ _MEAN = Fork(
     "You subtract the median. Use the mean.",
     slip("query_in_the_mean", lambda query, rows: np.vstack([query, rows]).mean(axis=0)),
     "Your mean includes the query, so it moves with every search. Average the documents alone.",
-    slip("total_for_mean", lambda _, rows: sum(rows), lambda query, rows: sum(rows) / len(query)),
-    "The documents' total is not divided by the right count. Divide it by the number of rows.",
+    slip("total_for_mean", lambda _, rows: sum(rows)),
+    "The documents' total stands in for their mean, which is that total over the number of rows.",
+    slip("wrong_count_in_the_mean", lambda q, d: sum(d) / len(q), lambda _, d: sum(d) / d.size),
+    "The documents' total is divided by the wrong count. The mean needs the number of rows.",
 )
 _CENTRE = Fork(
     lambda query, rows, mean: (query - mean, rows - mean),
     slip("not_centred", lambda query, rows, _: (query, rows)),
-    "You score the vectors as they came. Subtract the mean document first.",
+    "The vectors are scored as they came. Score what is left once the mean document is taken off.",
     slip("query_not_centred", lambda query, rows, mean: (query, rows - mean)),
-    "The query is left behind with its offset. Subtract the same mean from it as from the "
-    "documents. Work that out once, first: after centring it is 0.",
+    "The query is scored with its offset still in it. It needs the same mean taken off as the "
+    "documents do: the one from before centring, since afterwards their mean is 0.",
     slip("documents_not_centred", lambda query, rows, mean: (query - mean, rows)),
-    "You move the query and leave the documents behind. Subtract the mean from them too.",
+    "The documents are scored with their offset still in them. They too need the mean taken off.",
     slip(
-        "each_vector_its_own_mean",
+        "each_document_its_own_mean",
         lambda query, rows, _: (query - query.mean(), rows - rows.mean(axis=1, keepdims=True)),
         lambda query, rows, _: (query, rows - rows.mean(axis=1, keepdims=True)),
         lambda query, rows, mean: (query - mean, rows - rows.mean(axis=1, keepdims=True)),
@@ -190,7 +193,7 @@ _AS_GIVEN = Fork(
 )
 _SCORE = slips.cosines_after(
     "lengths_before_centring",
-    "You divide by a length that a vector had before. Centring changes them all.",
+    "You divide by a length from before centring. Centring changes the lengths too.",
 )
 
 
@@ -253,7 +256,7 @@ _BEATS = Fork(
     slip("ties_count_half", lambda s, b: (s > b) + (s == b) / 2),
     "You count a tie as half, as some percentile functions do. Here it does not count.",
     slip("share_above", np.less, np.less_equal),
-    "You count the background that beats the score. Turn the test round.",
+    "You count the background on the high side of the score. Count what is strictly below it.",
 )
 _COUNT = Fork(
     lambda s, b: _BEATS(s[:, None], b).sum(axis=1),
@@ -261,17 +264,23 @@ _COUNT = Fork(
         "background_not_sorted",
         lambda s, b: b.searchsorted(s),
         lambda s, b: b.searchsorted(s, "right"),
+        lambda s, b: np.array([bisect_left(b, score) for score in s]),
     ),
-    "`searchsorted` assumes a sorted array and does not check. Sort the background first.",
-    slip("wrong_axis", lambda s, b: _BEATS(s[:, None], b).sum(axis=0) * len(b) / len(s)),
-    "You give one share for each background score. Average along the other axis.",
+    "The background is still unsorted when it is searched. `searchsorted` and `bisect` need order.",
+    slip("shares_of_the_scores", lambda s, b: _BEATS(s[:, None], b).sum(axis=0) * len(b) / len(s)),
+    "You give a share of the scores for each background value. It should be the other way round.",
     slip("compared_in_pairs", lambda s, b: _BEATS(s, b).sum(), lambda s, b: _BEATS(s, b)),
     "Comparing two arrays pairs their first entries, then their second, and so on. Each score must "
     "meet the whole background: take the scores one at a time.",
     slip("count_not_reset", lambda s, b: _BEATS(s[:, None], b).sum(axis=1).cumsum()),
-    "Your count carries over from one score to the next. Start it at 0 for each.",
+    "Your count carries over from one score to the next. Each needs a count of its own.",
     slip("stretched_not_counted", lambda s, b: (s - b.min()) / np.ptp(b) * len(b)),
     "The score is placed between the background's two extremes. Count how many lie below it.",
+)
+_BACKGROUND = Fork(
+    np.asarray,
+    slip("repeats_dropped", np.unique),
+    "Equal background scores count only once, as after `np.unique` or `set`. Each one must count.",
 )
 _OUT_OF = Fork(
     lambda s, b: len(b),
@@ -283,7 +292,8 @@ _OUT_OF = Fork(
 _SHARE = slips.share_of("the number of background scores")
 
 
-def _share_beaten(s: Numbers, b: Numbers) -> Any:
+def _share_beaten(s: Numbers, background: Numbers) -> Any:
+    b = _BACKGROUND(background)
     return slips.UNSORTED(_SHARE(known("the counts of those below", _COUNT(s, b)), _OUT_OF(s, b)))
 
 
@@ -334,14 +344,14 @@ _SHIFT = Fork(
     slip("lowest_score_wins", lambda s: s.min() - s, lambda s: s.max() - s),
     "Your largest share goes to the lowest score. The sign of the exponent is reversed.",
     slip("divided_by_the_largest", lambda scores: scores / scores.max()),
-    "You divide by the largest score, which changes the gaps. Subtract it.",
+    "The scores are divided by the largest, which changes their gaps. Subtracting it keeps them.",
     harmless=[np.asarray],
 )
 _TEMPERATURE = Fork(
     float,
     slip("temperature_raised", lambda low: max(low, 0.01), lambda low: low + 0.01),
-    "A low temperature is swapped for a higher one, which changes the shares. Use it as given, and "
-    "stop the overflow by subtracting the largest score from them all.",
+    "A low temperature is swapped for a higher one, which changes the shares. Use it as given: "
+    "nothing overflows once the largest score is subtracted from them all.",
 )
 _POWER = Fork(
     np.exp,
@@ -356,10 +366,11 @@ _SHARE_OUT = Fork(
         lambda weights, _: weights / weights.max(),
         lambda weights, _: weights / len(weights),
         lambda weights, _: weights / norm(weights),
-        lambda weights, _: weights / (weights.sum() + 0.001),
         lambda weights, scores: weights / scores.sum(),
     ),
-    "The shares do not add up to 1. Divide the weights by their own sum, with nothing added to it.",
+    "The shares do not add up to 1. What you return must be each weight over the weights' own sum.",
+    slip("total_padded", lambda weights, _: weights / (weights.sum() + 0.001)),
+    "A small number is added to the total, so the shares fall short of 1. Use the total alone.",
     slip("running_total", lambda weights, _: weights / weights.cumsum()),
     "You divide each weight by the total so far. Add them all up first.",
 )
@@ -399,24 +410,24 @@ SOFTMAX_SHARES = kinds.Function(
     why="Only the gaps between scores reach a softmax. That makes the shift safe, and it is also "
     "why the shares cannot tell a good list from a bad one.",
     model=lambda s, t: _SHARE_OUT(_POWER(slips.TEMPER(_SHIFT(s), _TEMPERATURE(t))), s),
-    called={"temperature_ignored": "temperature_cancels"},
+    called={"temperature_ignored": "temperature_has_no_effect"},
     mistakes=explained(
         slip(
             "exponents_clipped",
             lambda s, t: _unshifted(np.clip(s / t, -500, 500)),
             lambda s, t: _unshifted(np.minimum(s / t, 700)),
         ),
-        "Clipping stops the overflow, but makes different scores equal. Subtract one number from "
-        "them all instead, which keeps their gaps.",
+        "Capping the exponents stops the overflow, but makes different scores equal. Subtracting "
+        "one number from them all keeps their gaps.",
         slip(
-            "exponential_overflows",
+            "exponential_out_of_range",
             lambda s, t: _unshifted(s / t),
             looks_like=lambda case, actual, _: (
                 case[1] < 0.01 and (raised(actual, "OverflowError") or undefined(actual))
             ),
         ),
-        "At so low a temperature your exponentials grow too large for a float, or all shrink to 0. "
-        "Subtract the largest score from every score, and only then divide.",
+        "At a temperature such as 0.001, an exponential is too large for a float, or all shrink to "
+        "0. Each exponent should be a score minus the largest, all divided by the temperature.",
     ),
 )
 

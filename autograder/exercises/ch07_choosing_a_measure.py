@@ -15,8 +15,8 @@ from autograder.judge.kinds import Fork, Rng, Step, explained, known, slip
 from solutions.ch07_choosing_a_measure import L, c, normalize_rows, r
 
 _BY_THE_SUM = (
-    "You divide by a sum of the components, as you would to get shares of a whole. In a unit "
-    "vector it is the squares that add up to 1."
+    "The divisor comes out as the sum of the components, or of their sizes, and not the length. In "
+    "a unit vector it is the squares that add up to 1."
 )
 _COLUMNS = "You measure down the columns, which mixes different vectors. A vector is a row: axis 1."
 _DIVISOR = Fork(
@@ -24,7 +24,7 @@ _DIVISOR = Fork(
     slip("divided_by_the_sum", lambda m: abs(m).sum(axis=1), lambda m: m.sum(axis=1)),
     _BY_THE_SUM,
     slip("divided_by_the_largest", lambda m: abs(m).max(axis=1), lambda m: m.max(axis=1)),
-    "You divide by the largest component, which leaves the length above 1. Divide by the length.",
+    "You divide by the largest component, which can leave the length above 1. Use the length.",
     slip("dimension_for_length", lambda m: np.full(len(m), m.shape[1])),
     "You divide by the number of components, as `len` gives. A length depends on what they are.",
 )
@@ -69,11 +69,9 @@ NORMALIZED_BY_HAND = kinds.Exact(
 _REFUSE = Fork(
     lambda rows: not rows.any(axis=1).all(),
     slip("refuses_a_good_row", lambda m: not m.all(), lambda m: not m.sum(axis=1).all()),
-    "Your test for a zero row catches others too. A row is zero only when every component is, "
-    "which is when its length is 0.",
-    slip("zero_row_gives_nan", False),
-    "A zero row gets through. It has no direction, and dividing by its length gives NaN, which "
-    "spoils every score that it enters. Test each row's length and raise `ValueError`.",
+    "A row that is not zero is refused. A row is zero only when every one of its components is.",
+    slip("zero_row_not_refused", False),
+    "A zero row gets through, though it has no direction. Even one must `raise` a `ValueError`.",
     slip("refuses_only_all_zeros", lambda rows: not rows.any()),
     "You refuse only a matrix in which every row is zero. One zero row is enough.",
     taught=slips.REFUSE_ZERO.taught,
@@ -81,7 +79,7 @@ _REFUSE = Fork(
 _DIVIDE_ROWS = Fork(
     lambda rows, lengths: rows / lengths[:, None],
     slip("lengths_not_a_column", np.divide),
-    "Lengths of shape (rows,) line up with the columns, not the rows. Use `keepdims=True`.",
+    "The row lengths divide the columns, as a flat array of them does. They need shape (rows, 1).",
     slip("normalised_the_columns", lambda rows, _: rows / _DIVISOR(rows.T)),
     _COLUMNS,
     slip("fractions_cut_off", lambda rows, lengths: (rows / lengths[:, None]).astype(rows.dtype)),
@@ -112,7 +110,7 @@ NORMALIZE_ROWS = kinds.Function(
     ),
     random=lambda rng: (tenths(rng, *rng.integers(2, 6, 2)),),
     edges={
-        "a zero row": (arrays([[3, 4], [0, 0], [1, 2]]), arrays([0 * Q, Q, D1]), arrays([[0, 0]])),
+        "a zero row": (*map(arrays, ([Q, 0 * Q, D1], [0 * Q, Q], [[3, 4], [0, 0]], [[0, 0]])),),
         "an array of integers": ((np.array([[3, 4], [0, 2]]),),),
     },
     hints=(
@@ -132,12 +130,15 @@ NORMALIZE_ROWS = kinds.Function(
         slip(
             "zero_row_left_as_zero",
             lambda m: m / np.maximum(norm(m, axis=1, keepdims=True), 1e-12),
-            looks_like=lambda case, actual, _: (
-                sum(map(np.any, actual)) == case[0].any(axis=1).sum() < len(case[0])
-            ),
+            looks_like=lambda case, actual, _: np.array_equal(np.any(actual, 1), case[0].any(1)),
         ),
-        "The zero row comes back as zeros, or not at all, so whatever failed to fill it stays "
-        "hidden. Raise `ValueError`.",
+        "A zero row can come back as zeros, which hides it. Even one must `raise` a `ValueError`.",
+        slip(
+            "zero_row_dropped",
+            lambda m: normalize_rows(m[m.any(axis=1)]),
+            looks_like=lambda case, actual, _: len(actual) == case[0].any(1).sum() < len(case[0]),
+        ),
+        "A zero row is left out, so later rows move up. Even one must `raise` a `ValueError`.",
     ),
 )
 
@@ -150,35 +151,29 @@ def _queries_and_documents(rng: Rng) -> tuple[Numbers, Numbers]:
 _PAIR_UP = Fork(
     lambda queries, documents: queries @ documents.T,
     slip("transpose_missing", np.matmul, np.dot),
-    "`@` pairs the rows of its left side with the columns of its right. Your documents are still "
-    "rows: transpose them with `.T`.",
+    "The queries meet the columns of `documents`, but a document is a row. `.T` turns them round.",
     slip("matching_rows_only", lambda q, d: (q * d).sum(axis=1), np.multiply),
-    "You pair query i with document i alone, as `*` does. Every query needs every document: `@`.",
-    slip(
-        "reshaped_not_transposed",
-        lambda q, d: q @ d.reshape(d.T.shape),
-        lambda q, d: (d @ q.T).reshape(len(q), len(d)),
-    ),
-    "Numbers land in the wrong places, as `reshape` leaves them. `.T` turns rows into columns.",
+    "You pair query i with document i alone, as `*` does. Each query must meet every document.",
+    slip("reshaped_not_transposed", lambda q, d: q @ d.reshape(d.T.shape)),
+    "The documents' components get mixed up, as by `reshape`. `.T` turns rows into columns.",
+    slip("scores_in_document_order", lambda q, d: (d @ q.T).reshape(len(q), len(d))),
+    "The scores run document by document. All of the first query's scores must come first.",
 )
 _EACH_LENGTH = Fork(
     lambda x, y: (x, y),
     slip("norm_of_the_whole_matrix", lambda x, y: (norm(x), y), lambda x, y: (x, norm(y))),
-    "One of the matrices is divided by a single length, as `np.linalg.norm` gives with no `axis`. "
-    "Each row needs its own.",
+    "A whole matrix is divided by one length, as `norm` gives with no `axis`. Each row needs one.",
     taught=slips.ROW_LENGTHS.taught,
 )
 _NORMALISE = Fork(
     lambda q, d, x, y: _PAIR_UP(q / x, d / y),
     slip("not_normalised", lambda q, d, *_: _PAIR_UP(q, d)),
-    "The lengths are never divided out, so a long document outscores a better-aligned one. "
-    "Multiply the normalised rows of both matrices.",
+    "The lengths are still in the scores. It is the rows of length 1 that must be multiplied.",
     slip("queries_not_normalised", lambda q, d, x, y: _PAIR_UP(q, d / y)),
     "The queries' lengths are still in the scores. They change no ranking, but a cosine has both "
     "lengths divided out.",
     slip("documents_not_normalised", lambda q, d, x, y: _PAIR_UP(q / x, d)),
-    "The documents' lengths are still in the scores, and they are the ones that change a ranking. "
-    "Normalise the documents too.",
+    "The documents' lengths are still in the scores, and it is they that can change a ranking.",
     slip("missing_brackets", lambda q, d, x, y: _PAIR_UP(q / x, d * y)),
     "You divide by one length and multiply by the other, as `x / a * b` does. Divide by `(a * b)`.",
     slip("added_the_lengths", lambda q, d, x, y: q @ d.T / (x + y.T)),
@@ -295,20 +290,20 @@ _SQUARED = Fork(
 _SOLVE = Fork(
     lambda s: 1 - s / 2,
     slip("squared_distance_as_distance", lambda s: 1 - s / np.sqrt(2)),
-    "You divide by √2, the distance between orthogonal unit vectors, but these are squared "
+    "The division is by √2, the distance between orthogonal unit vectors, but these are squared "
     "distances. Even with a distance it would not give the cosine.",
     slip("straight_line_in_the_distance", lambda s: 1 - np.sqrt(s / 2)),
     "A straight line in the distance can fit 0° and 90°, and then no other angle. The cosine is a "
     "straight line in the squared distance.",
     slip("not_halved", lambda s: 1 - s, lambda s: 2 - s, lambda s: (2 - s) / np.sqrt(2)),
-    "Squared distances run from 0 to 4, and cosines from 1 to −1, which is half as far. Yours are "
-    "not divided by 2.",
+    "The squared distance does not end up halved. It runs from 0 to 4, and the cosine from 1 to "
+    "−1, which is half as far.",
     slip("reciprocal_similarity", lambda s: 1 / (1 + s)),
     "1 / (1 + x) keeps the order, but it is not the cosine: it can never reach 0.",
     slip("halved_twice", lambda s: 1 - s / 4),
-    "You divide by 4, which takes opposite vectors to 0. Their cosine is −1.",
+    "The squared distance ends up divided by 4. Opposite vectors, at 4, need to come out as −1.",
     slip("cosine_distance", lambda s: s / 2),
-    "You work out 1 − cosine, which is 0 for identical vectors. Their cosine is 1.",
+    "The result is 1 − cosine, which is 0 for identical vectors. Their cosine is 1.",
     slip("identity_not_solved", lambda s: 2 - 2 * s),
     "2 − 2x turns a cosine into a squared distance. You need the way back: solve for x.",
     slip("wrong_sign", lambda s: s / 2 - 1, lambda s: 1 + s / 2, lambda s: s - 2, lambda s: 1 + s),

@@ -241,11 +241,10 @@ _REAL = Fork(
         lambda mask: np.sort(mask, axis=1)[:, ::-1] * mask,
         lambda mask: mask.cumprod(axis=1),
     ),
-    "Yours works only when the real tokens come first. Some tokenizers pad on the left: let the "
-    "mask say which positions are real.",
+    "Padding at the front, where some tokenizers put it, throws yours off. Every position whose "
+    "mask is 1 counts, wherever it stands, and no other.",
     slip("first_token_only", lambda mask: np.ones_like(mask) * (np.arange(mask.shape[1]) == 0)),
-    "You use each text's first token. Some models are trained to be read that way, but mean "
-    "pooling uses every real token.",
+    "Only each text's first token counts in yours. Mean pooling uses every real token.",
     slip("one_mask_for_all", lambda mask: mask[:1] + 0 * mask),
     "You use the first text's mask for every text. Each has its own row.",
 )
@@ -260,20 +259,22 @@ _MASKED = Fork(
 _ADD_TOKENS = Fork(
     lambda x: x.sum(axis=1),
     slip("wrong_axis", lambda x: x.sum(2), lambda x: x.sum(0), lambda x: x.sum((1, 2))[:, None]),
-    "You add along the wrong axis. A text's tokens lie along axis 1.",
+    "The wrong numbers are added together. Tokens lie along a batch's axis 1, or a text's axis 0.",
     slip("total_not_reset", lambda x: x.sum(axis=1).cumsum(axis=0)),
-    "Your total carries over from one text to the next. Start it at 0 for each.",
+    "Earlier texts' tokens carry over into a later text's total. Start afresh for each.",
 )
 _COUNT_TOKENS = Fork(
     lambda mask: mask.sum(axis=1, keepdims=True),
     slip("padding_counted", lambda mask: mask.shape[1], lambda mask: mask.sum(axis=1).max()),
-    "The padding is in your count, so a short text's vector shrinks. Count only its mask's 1s.",
+    "A short text is divided as if its padding counted, so it shrinks. Count only its mask's 1s.",
     slip("divided_by_the_batch", len),
     "You divide by the number of texts. Divide by each text's number of real tokens.",
     slip("summed_not_averaged", 1),
-    "The sum of the tokens comes back undivided. Divide it by how many there are.",
-    slip("one_count_for_the_batch", np.sum, lambda mask: mask.sum(axis=1).cumsum()[:, None]),
+    "The sum of the tokens comes back whole. The mean is that sum over how many there are.",
+    slip("one_count_for_the_batch", np.sum),
     "Your count takes in other texts' tokens. Each has its own: the 1s in its row of the mask.",
+    slip("count_not_reset", lambda mask: mask.sum(axis=1).cumsum()[:, None]),
+    "Earlier texts' tokens carry over into a later text's count. Start afresh for each.",
     slip("counts_along_the_wrong_axis", lambda mask: mask.sum(axis=1)),
     "Your counts have shape (batch,), which NumPy lines up with the components, not the texts. "
     "Give them shape (batch, 1), with `keepdims=True`.",
@@ -295,7 +296,7 @@ _POOL = Fork(
 _PLAIN_MEAN = Fork(
     np.asarray,
     slip("normalised", unit_rows),
-    "You scale each vector to length 1. Return the plain mean: normalising is a separate step.",
+    "Each vector comes back with length 1. Return the plain mean: normalising is a separate step.",
     slip("one_number_a_text", lambda vectors: vectors.mean(axis=1)),
     "You average a text's components too, as `mean` does with no `axis`. Each text needs a vector.",
 )
@@ -356,7 +357,7 @@ _SPLIT = Fork(
     slip("query_scored_too", lambda v: (v[0], v), lambda v: (v[0], v[:-1])),
     "Your first score is the query against itself. Score the texts from 1 to the last.",
     slip("last_text_left_out", lambda v: (v[0], v[1:-1])),
-    "You stop one text early. Every text after the query gets a score.",
+    "The last text gets no score. Every text after the query needs one.",
     slip(
         "wrong_query",
         lambda v: (v[-1], v[:-1]),
@@ -367,8 +368,7 @@ _SPLIT = Fork(
 _SCORE = Fork(
     lambda vectors: slips.cosines(*_SPLIT(vectors)),
     slip("norm_of_the_whole_matrix", lambda v: np.inner(*_SPLIT(v / norm(v)))),
-    "Every vector is divided by one length, as `np.linalg.norm` gives with no `axis`. Each row "
-    "needs its own.",
+    "All the vectors are divided by one length, as from `norm` with no `axis`. Each needs its own.",
     slip("normalised_the_columns", lambda v: np.inner(*_SPLIT(v / norm(v, axis=0)))),
     "You measure down the columns, which mixes different texts. A vector is a row: axis 1.",
     slip("neighbours_compared", lambda v: [slips.cosines(a, b[None])[0] for a, b in pairwise(v)]),

@@ -123,21 +123,20 @@ _CUT = Fork(
     ),
     "You start or stop one place out. The first k documents are `ranking[:k]`.",
     slip("cutoff_ignored", lambda ranking, k: ranking),
-    "You do not cut the ranking at `k`. A document after rank k earns nothing.",
+    "Documents after rank k still earn credit in yours. Only the first k may count.",
     slip("runs_off_the_end", lambda ranking, k: [ranking[n] for n in range(k)]),
-    "You index k places in a list that has fewer. A slice, `[:k]`, stops at the end.",
+    "An index runs past the end of a list with fewer than k items. A slice, `[:k]`, stops in time.",
 )
 # Each gives the grades one at a time, since an answer may stop early, with None for no label.
 _LOOK_UP = Fork(
     lambda ranking, labels: map(labels.get, ranking),
     slip("unjudged_document_raises", lambda ranking, labels: (labels[d] for d in ranking)),
-    "Most documents have no label, so `relevance[document]` raises `KeyError`. An unjudged "
-    "document counts as grade 0: use `relevance.get(document, 0)`.",
+    "A document with no label makes yours raise `KeyError`, as `relevance[document]` does. It "
+    "should count as grade 0, which `relevance.get(document, 0)` gives.",
     slip("unjudged_documents_skipped", lambda ids, labels: (labels[d] for d in ids if d in labels)),
-    "You drop the documents that have no label, so the rest move up. An unjudged document still "
-    "takes up its rank, with grade 0.",
+    "A document with no label takes up no rank in yours, so the rest move up. It keeps its place.",
     slip("unjudged_taken_as_relevant", lambda ranking, labels: (labels.get(d, 1) for d in ranking)),
-    "You give credit for a document that has no label. It counts as grade 0.",
+    "A document with no label earns credit in yours. It should count as grade 0.",
     slip("labels_for_ranking", lambda ranking, labels: list(labels.values())[: len(ranking)]),
     "You go through the labels in their own order, where you should follow the ranking.",
     code_only=True,
@@ -145,25 +144,25 @@ _LOOK_UP = Fork(
 _HIT = Fork(
     bool,
     slip("grade_zero_counted", lambda grade: grade is not None),
-    "You treat a grade of 0 as relevant. It says that the document was judged, and does not help.",
+    "A grade of 0 counts as relevant in yours. It means that the document was judged no help.",
     slip("some_grades_ignored", lambda grade: grade == 1, lambda grade: (grade or 0) > 1),
     "Only some of the positive grades count in yours. A grade of 1, 2 or 3 is relevant alike.",
     slip("grades_added", lambda grade: grade or 0),
-    "You use the grade as a weight. Here a document is relevant or not: a grade of 2 is still one.",
+    "A higher grade weighs more in yours. Here a document is relevant or not: a 2 counts as one.",
 )
 # A slip in the test for a hit may or may not be made again in the denominator.
 _HIT_AGAIN = Fork(_HIT, harmless=[bool])
 _OUT_OF = Fork(
     lambda _, labels: sum(map(_HIT_AGAIN, labels.values())),
     slip("missed_documents_forgotten", lambda ids, x: sum(map(_HIT_AGAIN, map(x.get, ids)))),
-    "You divide by the relevant documents that were found. Count them in `relevance`, so that "
-    "those the search never returned count too.",
+    "You divide by just the relevant documents in the ranking. Those that it missed count too.",
     slip("divided_by_all_judged", lambda _, labels: len(labels)),
     "Your denominator counts every label, those of grade 0 too. Count only the grades above 0.",
     slip("divided_by_the_length", lambda ranking, _: len(ranking)),
     "You divide by the number of ranks. Divide by the number of relevant documents.",
     slip("not_averaged", 1),
-    "The sum comes back whole, as if divided by 1. Divide it by the number of relevant documents.",
+    "The sum comes back whole, as if divided by 1. The divisor is the number of relevant "
+    "documents.",
     slip("divided_by_the_grades", lambda _, labels: sum(labels.values())),
     "You divide by the sum of the grades. Count the relevant documents, each as one.",
 )
@@ -176,14 +175,14 @@ _UNCAPPED = Fork(
 _DIVIDE = Fork(
     lambda part, whole: part / whole if whole else 0.0,
     slip("divides_by_zero", truediv),
-    "Your denominator can be 0, as it is when nothing is relevant. trec_eval scores that 0, and "
-    "one NaN would spoil the mean of all the others. Test for it before you divide.",
+    "Yours ends up dividing by 0. Where the denominator is 0, as it is when nothing is relevant, "
+    "trec_eval scores 0: one NaN would spoil the mean of all the other queries.",
     slip("empty_query_not_zero", lambda x, y: x / y if y else 1, lambda x, y: x / y if y else None),
     "With nothing to divide by, yours does not return 0. trec_eval scores such a query 0.",
     slip("upside_down", lambda x, y: y / x if x else 0, lambda x, y: y / x if y else 0),
     "Your fraction is upside down. What the search achieved goes on top.",
-    slip("whole_division", lambda part, whole: part // whole if whole else 0),
-    "You cut the result to a whole number, as `//` and `int` do.",
+    slip("fraction_lost", lambda part, whole: part // whole if whole else 0),
+    "Your result is always a whole number, as from `//` or `int`. The fraction is needed.",
     code_only=True,
 )
 _RECALL_OUT_OF = Fork(
@@ -236,15 +235,16 @@ _INVERT = Fork(
 )
 _FIRST_HIT = Fork(
     lambda scores, _: next(filter(lambda score: score is not None, scores), None),
-    slip("gave_up_after_one", lambda scores, _: next(scores) or 0.0),
-    "Only a hit at rank 1 scores in yours. `return 0` inside the loop does that, and so does `//`.",
+    slip("only_rank_one_scores", lambda scores, _: next(scores) or 0.0),
+    "A first hit below rank 1 scores 0 in yours, as it does with `return 0` inside a loop, or "
+    "`//`.",
     slip(
-        "kept_going",
+        "later_hits_count",
         lambda scores, _: [None, *filter(None, scores)][-1],
         lambda scores, _: sum(filter(None, scores)) or None,
         lambda scores, _: float(np.mean(found)) if (found := list(filter(None, scores))) else None,
     ),
-    "Later hits change your result. Stop at the first relevant document.",
+    "Later hits change your result. Only the best-ranked relevant document counts.",
     slip(
         "averaged_over_the_relevant",
         lambda scores, labels: sum(filter(None, scores)) / max(len(relevant_ids(labels)), 1),
@@ -265,13 +265,13 @@ _GONE_THROUGH = Fork(
         lambda places, *_: sorted(places, key=lambda x: -(x[1] or 0)),
         lambda places, _, labels: (x for x in places if x[1] == max([1, *labels.values()])),
     ),
-    "You look for the highest grade. Stop at the first grade above 0.",
+    "A higher grade wins over an earlier hit in yours. The first grade above 0 is the one to take.",
 )
 _NO_HIT = Fork(
     0.0,
     slip("no_hit_scores_one", 1.0),
-    "With no hit at all yours gives the top score. `argmax` does that, for one: it returns 0 when "
-    "every entry is false. Test for a hit first.",
+    "With no hit at all yours gives 1, and should give 0. `argmax` does that, for one: it points "
+    "to the first place when every entry is false.",
     slip("no_hit_returns_none", None),
     "With no hit at all yours gives `None`, as a function does that just ends. Return 0 there.",
     slip("no_hit_ranked_last", lambda places: 1 / places, lambda places: 1 / (places + 1)),
@@ -309,29 +309,29 @@ def _draw_ranks(rng: Rng) -> tuple[list[int], int]:
 _FOUND = Fork(
     sum,
     slip("reciprocal_ranks_added", 1),
-    "You add 1 / rank for each hit. The precision at a rank is the number of hits so far, this one "
-    "included, over the rank.",
-    slip("hit_counted_late", lambda hits: sum(hits[:-1])),
-    "You take the precision before counting the hit that you are on. Count it first.",
+    "Each hit adds just 1 / rank, as if the count of hits stayed at 1. The precision at a rank is "
+    "the number of hits so far, this one included, over the rank.",
+    slip("one_hit_short", lambda hits: sum(hits[:-1])),
+    "Each precision is one hit short. The hits so far include the one that you are on.",
 )
 _PLACES = Fork(
     lambda hits, *_: slips.RANK(len(hits) - 1),
-    slip("recall_for_precision", lambda hits, _, labels: len(relevant_ids(labels)) or 1),
+    slip("recall_for_precision", lambda hits, _, x: sum(map(_HIT_AGAIN, x.values())) or 1),
     "At each hit you take the recall. Take the precision: the hits so far, over the rank.",
-    slip("rank_left_out", 1, lambda hits, *_: sum(hits), lambda _, ranking, __: len(ranking)),
-    "Where a hit stands makes no difference in yours. Divide the hits so far by the rank that you "
-    "are on, which every document moves down by one.",
+    slip("rank_has_no_effect", 1, lambda hits, *_: sum(hits), lambda _, ranking, __: len(ranking)),
+    "Where a hit stands makes no difference in yours. A precision is the hits so far over the "
+    "rank, and every document, relevant or not, moves the rank on by one.",
     code_only=True,
 )
 _TAKEN_AT = Fork(
     lambda hit, _: hit,
     slip("precision_at_every_rank", True, lambda _, ranks_left: ranks_left),
-    "You take the precision at every rank. Take it only where a relevant document stands.",
+    "Ranks with no hit add a precision too. Take it only where a relevant document stands.",
 )
 _ADD_UP = Fork(
     sum,
     slip("one_precision_only", lambda terms: sum(terms[:1]), lambda terms: sum(terms[-1:])),
-    "Only one of the precisions counts. Add each to the total, and return after the loop.",
+    "Only one precision counts, as when a loop replaces its total or returns early. Add them all.",
     code_only=True,
 )
 
@@ -471,19 +471,21 @@ _GAIN = Fork(
     "You use the other gain, 2^grade − 1, as some libraries and papers do. trec_eval takes the "
     "grade itself, and the two agree only while no grade is above 1.",
     slip("grades_flattened", bool),
-    "You give every relevant document a gain of 1. The gain is its grade.",
+    "Every relevant document has the same gain in yours. The gain is its grade.",
 )
 _DISCOUNT = Fork(
     lambda rank: log2(rank + 1),
     slip("discount_off_by_one", lambda n: log2(n + 2), lambda n: max(1, log2(n)), log2),
     "Your discount is one rank out. Rank 1 divides by log₂ 2 and rank 2 by log₂ 3: that is "
     "`log2(rank + 1)`, or `log2(index + 2)`.",
-    slip("no_logarithm", int, lambda rank: rank + 1, 1),
-    "Your discount has no logarithm. Divide each gain by log₂(rank + 1).",
-    slip("missing_brackets", lambda rank: log2(rank) + 1),
-    "`log2(rank) + 1` adds after the logarithm. The 1 belongs inside its brackets.",
+    slip("no_logarithm", int, lambda rank: rank + 1),
+    "Your discount grows in step with the rank. It should grow slowly, as log₂(rank + 1).",
+    slip("rank_has_no_effect", 1),
+    "Every rank counts alike in yours. Each gain is divided by log₂(rank + 1), for its own rank.",
+    slip("one_outside_the_logarithm", lambda rank: log2(rank) + 1),
+    "Your discount comes to log₂(rank) + 1. The 1 belongs inside: log₂(rank + 1).",
     slip("multiplied_by_the_discount", lambda rank: 1 / log2(rank + 1)),
-    "You multiply by the discount, which rewards a late hit. Divide by it.",
+    "The logarithm ends up multiplying each gain, which rewards a late hit. It should divide.",
 )
 _IDEAL_FROM = Fork(
     lambda returned, top, labels: list(labels.values()),
@@ -495,13 +497,15 @@ _IDEAL_FROM = Fork(
 )
 _IDEAL_ORDER = Fork(
     lambda grades, k: _best(grades),
-    slip("ideal_not_best_first", lambda x, k: x, lambda x, k: sorted(x), lambda x, k: _best(x[:k])),
-    "Your ideal ranking is not the best one. Sort all the grades from high to low, then cut at k.",
+    slip("ideal_not_best_first", lambda x, k: x, lambda x, k: sorted(x)),
+    "Your ideal grades do not run from high to low. The best ranking has the highest first.",
+    slip("ideal_cut_too_soon", lambda grades, k: _best(grades[:k])),
+    "Your ideal draws on only the first k labels. It needs the highest k of them all, so cut last.",
 )
 _IDEAL_CUT = Fork(
     lambda ideal, k, _: ideal[:k],
     slip("ideal_not_cut", lambda ideal, *_: ideal),
-    "Your ideal ranking is longer than k, so even a perfect search could not reach 1. Cut it at k.",
+    "Your ideal ranking runs past rank k, so a perfect search can fall short of 1. It stops at k.",
     slip("ideal_cut_to_the_ranking", lambda ideal, k, places: ideal[: min(k, places)]),
     "You shorten the ideal ranking to the length of the search's, which rewards returning less. "
     "The ideal has k places however few were filled.",
@@ -521,10 +525,9 @@ def _dcg(grades: list[int]) -> Any:
 _IDEAL_SUM = Fork(
     _dcg,
     slip("ideal_not_discounted", lambda grades: sum(map(_GAIN, grades))),
-    "You add the ideal grades as they are. They are discounted just as the search's are.",
+    "The ideal grades are added as they are. They need the same discounts as the search's.",
     slip("sums_differ", lambda x: _dcg(x) * log(2), lambda x: _dcg(x) / log(2), dcg),
-    "Your two sums are not worked out alike: their logarithms, gains or ranks differ. One helper "
-    "can serve for both.",
+    "Your two sums are not worked out alike. Both need the same gains, ranks and logarithm.",
 )
 
 
@@ -572,6 +575,7 @@ NDCG_AT_K = kinds.Function(
     why="The same sum over the best possible k grades is the most that any ranking can get, so the "
     "ratio lies between 0 and 1 for every query.",
     model=_ndcg,
+    called={"cutoff_ignored": "ranking_not_cut"},
 )
 
 
@@ -597,9 +601,9 @@ _TIES = Fork(
     slip("ties_first_id_first", sorted),
     "In a tie you put the earlier id first. trec_eval puts the later one first.",
     slip("ids_compared_as_numbers", lambda ids: sorted(ids, key=lambda d: (len(d), d))[::-1]),
-    'You put a longer id later, as a number would be. As text, "d9" comes after "d10".',
+    'Yours takes "d10" for a later id than "d9", as with numbers. As text, it is the earlier.',
     slip("case_ignored", lambda ids: sorted(ids, key=str.lower, reverse=True)),
-    'You ignore the case of an id. Python orders capitals first, so "d" comes after "E".',
+    'Yours takes "E1" for a later id than "d9", as if case did not count. Capitals are earlier.',
 )
 _BY_SCORE = Fork(
     lambda ids, scores: sorted(ids, key=scores.get, reverse=True),
@@ -608,11 +612,12 @@ _BY_SCORE = Fork(
         lambda ids, scores: sorted(ids, key=scores.get),
         lambda ids, scores: sorted(ids, key=scores.get, reverse=True)[::-1],
     ),
-    "The lowest score comes first in yours. Sorting ascends, and reversing twice undoes itself.",
+    "The lowest score comes first in yours, as a plain sort leaves it. The highest should.",
     slip("sorted_by_id", lambda ids, _: sorted(ids), lambda ids, _: sorted(ids, reverse=True)),
     "Your order is that of the ids. Compare the scores first, in full: ids only break their ties.",
-    slip("dict_order_kept", lambda _, scores: list(scores), lambda _, scores: list(scores)[::-1]),
-    "Your order comes from the dict's own, whatever the scores are. Rank by score.",
+    slip("order_of_the_dict", lambda _, scores: list(scores), lambda _, scores: list(scores)[::-1]),
+    "Your order is the dict's own, or its reverse, whatever the scores are. They must decide "
+    "first.",
     slip(
         "ties_dropped",
         lambda ids, s: [next(d for d in ids if s[d] == x) for x in _best([*set(s.values())])],
@@ -700,17 +705,17 @@ _GAINS = Fork(
 _DRAWN = Fork(
     lambda values, draws: values[draws],
     slip("wrong_axis", lambda values, draws: values[draws.T]),
-    "You take the columns of `draws`. A resample is a row, so each mean must run along a row.",
+    "Your means run down the columns of `draws`. A resample is a row, and needs its own mean.",
     slip("repeats_dropped", lambda x, draws: np.where(np.eye(len(x))[draws].any(1), x, np.nan)),
     "A query counts only once in each of your resamples. One that is drawn twice counts twice.",
 )
 _MEANS = Fork(
     lambda rows, _: np.nanmean(rows, axis=1),
     slip("one_mean_for_all", lambda rows, _: np.nanmean(rows)),
-    "You take one mean of all the resamples, as `mean` does with no `axis`, so your two ends are "
-    "equal. Each row of `draws` needs its own.",
+    "All the resamples end up in one mean, as from `mean` with no `axis`, so your two ends are "
+    "equal. The percentiles need one mean for each row of `draws`.",
     slip("summed_not_averaged", lambda rows, _: np.nansum(rows, axis=1)),
-    "You add up each resample. The interval is for the mean.",
+    "Each resample's total comes through whole. The interval is for the mean.",
     slip("median_for_mean", lambda rows, _: np.nanmedian(rows, axis=1)),
     "You take each resample's median. The interval is for the mean.",
     slip("wrong_count", lambda x, _: x.sum(1) / len(x), lambda x, _: x.sum(1) / (x.shape[1] - 1)),
@@ -738,11 +743,11 @@ _TOGETHER = Fork(
     slip(
         "systems_resampled_apart",
         lambda _, old, new, draws: _ends(new, draws) - _ends(old, draws),
-        lambda _, old, new, draws: _ends(new, draws) - old.mean(),
         lambda _, old, new, draws: _ends(new, draws) - _ends(old, draws)[::-1],
     ),
-    "You resample one system alone, or subtract two separate intervals. Each resample must take "
-    "the same queries from both, and give one difference.",
+    "You subtract two separate intervals. Each resample gives one difference: take their interval.",
+    slip("one_system_resampled", lambda _, old, new, draws: _ends(new, draws) - old.mean()),
+    "`old` stays at its overall mean. Each resample must take the same queries from both systems.",
 )
 
 

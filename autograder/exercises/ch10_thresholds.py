@@ -26,10 +26,7 @@ def _draw_two_piles(rng: Rng) -> tuple[list[float], list[float], float]:
 
 
 _ACCEPT = slips.at_least("score", "threshold", backwards="accepted_the_low_scores")
-_ALL_PAIRS = (
-    "You divide by the number of all the pairs. Precision divides by the accepted ones, and "
-    "recall by the relevant ones."
-)
+_ALL_PAIRS = "A denominator counts all pairs. Precision's is the accepted; recall's, the relevant."
 # Each way gives the top and bottom of a fraction.
 _PRECISION = Fork(
     lambda tp, fp, fn, tn: (tp, tp + fp),
@@ -41,6 +38,8 @@ _PRECISION = Fork(
     "Your precision counts every relevant pair, accepted or not.",
     slip("odds_for_share", lambda tp, fp, fn, tn: (tp, fp)),
     "You divide the true positives by the false ones. Divide by both together.",
+    slip("hits_counted_twice", lambda tp, fp, fn, tn: (tp, 2 * tp + fp)),
+    "Your precision's denominator holds the true positives twice, as if they were false ones too.",
     slip("specificity_for_precision", lambda tp, fp, fn, tn: (tn, tn + fp)),
     "You give the share of irrelevant pairs that are rejected. Precision looks at the accepted.",
 )
@@ -48,12 +47,10 @@ _RECALL = Fork(
     lambda tp, fp, fn, tn: (tp, tp + fn),
     slip("divided_by_all_pairs", lambda *counts: (counts[0], sum(counts))),
     _ALL_PAIRS,
-    slip(
-        "every_rejection_a_miss",
-        lambda tp, fp, fn, tn: (tp, tp + fn + tn),
-        lambda tp, fp, fn, tn: (tp, tp + tn),
-    ),
+    slip("every_rejection_a_miss", lambda tp, fp, fn, tn: (tp, tp + fn + tn)),
     "Your recall counts rejected pairs that are not relevant. A miss is rejected and relevant.",
+    slip("true_negatives_as_misses", lambda tp, fp, fn, tn: (tp, tp + tn)),
+    "Your recall takes the rejected irrelevant pairs for misses. A miss is rejected and relevant.",
     slip("every_acceptance_a_hit", lambda tp, fp, fn, tn: (tp + fp, tp + fn)),
     "Your recall counts every accepted pair as found. Count only the relevant ones.",
     slip("odds_for_share", lambda tp, fp, fn, tn: (tp, fn)),
@@ -69,14 +66,14 @@ _FALSE_HITS = Fork(
     "You count a pair that is accepted or relevant. A true positive is both.",
     code_only=True,
 )
-_NO_DENOMINATOR = "A denominator can be 0. Test each of the two before you divide, and give 0."
+_NO_DENOMINATOR = "Yours ends up dividing by 0. A share whose denominator is 0 should be 0."
 # The precision and the recall, where they have no denominator.
 _EMPTY = Fork(
     (0, 0),
     slip("divides_by_zero", (np.nan, np.nan)),
     _NO_DENOMINATOR,
     slip("empty_precision_is_one", (1, 0), (1, 1), (1, np.nan)),
-    "You give a precision of 1 when nothing is accepted. Some libraries do, but here it earns 0.",
+    "You give a precision of 1 when nothing is accepted. Here a share with no denominator is 0.",
     harmless=[lambda *tops: tops],  # dividing by `max(bottom, 1)`
     code_only=True,
 )
@@ -248,15 +245,15 @@ def _scores_and_target(rng: Rng) -> tuple[Any, ...]:
 _SCORES = Fork(
     np.asarray,
     slip("tie_split", *(lambda s, gap=gap: s + gap * np.arange(len(s)) for gap in (-1e-9, 1e-9))),
-    "You measure between two equal scores, as a running count does. No threshold can: it accepts "
-    "all of them or none.",
+    "Yours measures between two equal scores, as a running count does. A threshold takes both.",
     slip("labels_left_behind", np.sort, lambda scores: np.sort(scores)[::-1]),
     "You sort the scores and leave `relevant` as it was, so the labels no longer belong to them.",
 )
 _TRIED = Fork(
     lambda scores, _: np.sort(scores),
     slip("scores_not_sorted", lambda scores, _: scores, lambda scores, _: scores[::-1]),
-    "Your choice depends on the order in which the scores are given. They are not sorted.",
+    "Your choice depends on the order in which the scores come. It must be the lowest that will "
+    "do.",
     slip("relevant_scores_only", lambda scores, relevant: np.sort(scores[relevant])),
     "You return only a relevant pair's score. A lower, irrelevant one may be precise enough too.",
     slip(
@@ -269,37 +266,35 @@ _TRIED = Fork(
 )
 _MEASURED_ON = Fork(
     lambda accepted, _: accepted.sum(axis=1),
-    slip("precision_not_tested", lambda _, relevant: relevant.sum()),
-    "Accepting everything always passes your test, as it does if you take the recall for the "
-    "precision. It is the precision that must reach the target.",
+    slip("precision_falls_short", lambda _, relevant: relevant.sum()),
+    "Yours can return a threshold whose precision is below the target, as happens when the recall "
+    "is taken for the precision. It is the precision that must reach the target.",
 )
 _REACHES = slips.at_least("precision", "target", boundary="target_must_be_beaten")
 # Each takes the places of the thresholds that are good enough, and the precision of all.
 _CHOOSE = Fork(
     lambda good, _: good[:1],
     slip("highest_threshold", lambda good, _: good[-1:]),
-    "You return the highest threshold that is precise enough. The lowest such one finds more.",
+    "Of the thresholds that pass your test, you return the highest. The lowest finds more.",
     slip(
         "stopped_at_the_first_dip",
         lambda good, _: [n for n in good if n - 1 not in good][-1:],
         lambda good, every: [n for i, n in enumerate(good) if len(good) - i == len(every) - n][:1],
     ),
-    "You come down from the top and stop when precision first falls short. It can recover further "
-    "down, so try every score.",
+    "Yours stops at the first dip in precision below the target. It can recover at a lower score.",
     slip(
         "best_precision",
         lambda good, every: sorted(good, key=lambda n: -every[n])[:1],
         lambda good, every: sorted(good, key=lambda n: every[n])[-1:],
     ),
-    "You return the threshold with the best precision. Reaching the target is enough: anything "
-    "stricter gives up recall.",
+    "You return the threshold with the best precision. The lowest that reaches the target is "
+    "wanted.",
     slip(
-        "gave_up_after_one",
+        "one_score_decides",
         lambda good, _: [n for n in good if n == 0],
         lambda good, every: [n for n in good if n == len(every) - 1],
     ),
-    "One score decides it all: if that one falls short you raise, though another would do. Raise "
-    "only when none is precise enough.",
+    "If one score falls short yours raises, though another would do. Raise only when none will.",
 )
 _REPORT = Fork(
     lambda cut, *_: cut,
@@ -449,10 +444,15 @@ _MOVE = Fork(
     slip("intercept_sign", sub),
     "The constant is subtracted on one side of the equation, so it is added on the other.",
 )
+_BY_SLOPE = Fork(
+    lambda x, y, slope: (x + y) / slope,
+    slip("one_term_divided", lambda x, y, m: x + y / m, lambda x, y, m: x / m + y),
+    "Only one of the two terms is divided by the slope. Add them first, and divide their sum.",
+)
 
 
 def _score(slope: int, drop: int, percent: int) -> Any:
-    return _MOVE(_LOG_ODDS(sp.Rational(percent, 100)), drop) / slope
+    return _BY_SLOPE(_LOG_ODDS(sp.Rational(percent, 100)), _MOVE(0, drop), slope)
 
 
 SCORE_FOR_PROBABILITY = kinds.Exact(
@@ -491,7 +491,8 @@ _HALVES = np.array([0, 0.5, 1])
 _EDGES = Fork(
     np.asarray,
     slip("equal_bins_assumed", lambda edges: np.linspace(0, 1, len(edges))),
-    "Your bins are all of one width. Take each bin's two ends from `edges`.",
+    "Your bins are all of one width, however `edges` is spaced. Each runs from one edge to the "
+    "next.",
 )
 _ENDS = Fork(
     lambda low, high: (low, high),
@@ -504,8 +505,10 @@ _ENDS = Fork(
 )
 _TESTS = Fork(
     (le, lt),
-    slip("edge_in_the_wrong_bin", (lt, lt), (le, le), (lt, le)),
-    "A probability on an edge belongs to the bin that starts there, and to no other.",
+    slip("edge_in_the_wrong_bin", (le, le), (lt, le)),
+    "A probability on an edge counts in the bin below. It belongs only to the one starting there.",
+    slip("edge_left_out", (lt, lt)),
+    "A probability on an edge is missing from the bin that starts there, where it belongs.",
 )
 _OUT_OF = Fork(
     lambda relevant, inside: inside.sum(),
@@ -513,13 +516,15 @@ _OUT_OF = Fork(
     "You divide by all the relevant pairs, as recall does. Divide by the pairs in the bin.",
     slip("share_of_all_pairs", lambda _, inside: len(inside)),
     "You divide by all the pairs, as `len` of a mask does. Divide by those in the bin.",
-    slip("odds_for_share", lambda relevant, inside: max(1, (inside & ~relevant).sum())),
+    slip("odds_for_share", lambda r, x: sum(x & ~r) or 1, lambda r, x: sum(x & ~r) or sum(x)),
     "You divide by the bin's irrelevant pairs, which gives odds. Divide by all the pairs in it.",
 )
 _COUNTED = Fork(
     lambda claims, relevant: relevant,
-    slip("claims_averaged", lambda claims, relevant: claims, np.multiply),
-    "You add up probabilities, which are what was claimed. Count each relevant pair as 1.",
+    slip("claims_averaged", lambda claims, relevant: claims),
+    "You add up probabilities, which are what was claimed. Count the relevant pairs.",
+    slip("hits_weighted_by_claims", np.multiply),
+    "A relevant pair counts as its probability in yours. Count each as 1.",
 )
 _SHARE = slips.share_of("the pairs in the bin")
 _IN_PLACE = Fork(
@@ -557,7 +562,7 @@ OBSERVED_SHARES = kinds.Function(
             lambda claims, _, edges: edges[0] <= claims < edges[1],
             looks_like=lambda _, actual, __: "truth value of an array" in actual.message,
         ),
-        "`low <= x < high`, `and` and `if` each need a single true or false, and you give them an "
-        "array. Make two comparisons, each in brackets, and join them with `&`.",
+        "A whole array stands where Python needs one true or false. `if` and `and` need one, and "
+        "so does `low <= x < high`, which for an array is written `(low <= x) & (x < high)`.",
     ),
 )

@@ -58,11 +58,11 @@ _WINS = Fork(
 _TIE = Fork(
     0.5,
     slip("tie_as_loss", 0),
-    "A tie earns nothing. A score that cannot tell two apart is a coin toss: half.",
+    "A tie earns nothing in your count. It is a coin toss, so it must add one half.",
     slip("tie_as_win", 1),
-    "You count a tie as a win, so a constant score would look perfect. A tie is worth half.",
+    "A tie earns a whole win in your count. It is a coin toss, so it must add only one half.",
     slip("tie_counted_twice", 1.5),
-    "A tie earns a whole win and then its half as well. Count the wins with `>`, not `>=`.",
+    "A tie earns a whole win, as it does with `>=`, and a half as well. It gets the half alone.",
 )
 
 
@@ -70,31 +70,33 @@ def _upper_pairs(a: Numbers, b: Numbers, skip: int = 0) -> Any:
     return map(np.take, (a, b), np.triu_indices(len(a), skip, len(b)))
 
 
+def _untied(a: Numbers, b: Numbers) -> Any:
+    return map(np.take, (a, b), np.nonzero(a[:, None] != b))
+
+
 _PAIRS = Fork(
     lambda a, b: np.broadcast_arrays(a[:, None], b),
     slip("paired_in_step", lambda a, b: (a[: len(b)], b[: len(a)]), lambda a, b: (a, b)),
-    "You compare the first with the first and the second with the second. The groups have no such "
-    "pairing: each positive meets every negative.",
-    slip("one_score_for_a_group", lambda a, b: (a, b.mean()), lambda a, b: (a, b.max())),
-    "Each positive gets one verdict, against the other group's mean or its best. It must meet "
-    "every negative, and each pair counts.",
+    "Scores are paired by position, as `zip` pairs them. Each positive must meet every negative.",
+    slip("one_score_for_a_group", lambda a, b: (a, b.mean()), lambda a, b: (a.mean(), b.mean())),
+    "A group's mean stands in for its scores. Each positive must meet every negative.",
+    slip("must_beat_every_negative", lambda a, b: (a, b.max())),
+    "A positive counts only if it beats every negative. Each pair that it wins counts by itself.",
     slip("one_win_is_enough", lambda a, b: (a, b.min())),
     "A positive counts once, however many negatives it beats. Every pair that it wins counts.",
     slip("half_the_pairs", _upper_pairs, partial(_upper_pairs, skip=1)),
-    "Later positives skip the earlier negatives, as for pairs within one list. These are two "
-    "lists: each positive meets every negative.",
-    slip("tied_pairs_dropped", lambda a, b: map(np.take, (a, b), np.nonzero(a[:, None] != b))),
+    "Later positives skip the earlier negatives, as in pairs from one list. Each must meet all.",
+    slip("tied_pairs_dropped", _untied, lambda a, b: _untied(a, b) if np.ptp([*a, *b]) else (a, b)),
     "You leave the tied pairs out altogether. Each is still a pair, and is worth half a win.",
 )
 _OUT_OF = Fork(
     lambda compared, m, n: compared,
     slip("wins_not_a_share", 1),
-    "You stop at the number of wins. Divide it by the number of pairs.",
+    "Your result is the number of wins. The AUC is that over the number of pairs.",
     slip("divided_by_the_scores", lambda _, m, n: m + n, lambda _, m, n: m, lambda _, m, n: n),
-    "You divide by a number of scores. Each of one group meets each of the other, so the number of "
-    "pairs is the product of their sizes.",
+    "You divide by a number of scores. The number of pairs is the product of the groups' sizes.",
     slip("missing_brackets", lambda _, m, n: m / n),
-    "You divide by one size and multiply by the other, as `x / a * b` does. Bracket the product.",
+    "One size divides and the other multiplies, as in `x / a * b`. It must be `x / (a * b)`.",
     harmless=[lambda _, m, n: m * n],
 )
 _EITHER_WAY = Fork(
@@ -175,7 +177,7 @@ PAIRWISE_AUC = kinds.Function(
             lambda a, b: pairwise_auc(a, b) if a.size and b.size else np.nan,
             looks_like=lambda _, actual, expected: raised(expected) and np.isnan(actual),
         ),
-        "With an empty group there are no pairs, and you return NaN. Raise `ValueError`.",
+        "An empty group can give NaN. It must raise `ValueError`, whichever of the two it is.",
     ),
 )
 
@@ -183,13 +185,11 @@ PAIRWISE_AUC = kinds.Function(
 _ALONG = Fork(
     lambda measure, scores: measure(scores, axis=1, keepdims=True),
     slip("wrong_axis", lambda measure, scores: measure(scores, axis=0)),
-    "You work down the columns. A column holds unrelated candidates of different queries; the "
-    "scores to compare are those of one row. Use `axis=1`.",
+    "You work down the columns. One query's scores are a row, which runs along `axis=1`.",
     slip("whole_matrix", lambda measure, scores: measure(scores)),
     "You use one mean or spread for the whole matrix. Each query has its own.",
     slip("no_keepdims", lambda measure, scores: measure(scores, axis=1)),
-    "The rows' means or spreads have shape (rows,), which NumPy lines up with the columns. Keep "
-    "them as a column with `keepdims=True`.",
+    "A flat array of means or spreads lines up with the columns. `keepdims=True` prevents that.",
 )
 _MEAN = Fork(
     lambda scores: _ALONG(np.mean, scores),
@@ -201,20 +201,18 @@ _MEAN = Fork(
 _SPREAD = Fork(
     lambda scores: _ALONG(np.std, scores),
     slip("divided_by_the_variance", lambda scores: _ALONG(np.var, scores)),
-    "You divide by the variance, which is in squared units, so the scale does not cancel. Divide "
-    "by its square root.",
+    "Your divisor is the variance, which is in squared units. It must be the root of that.",
     slip("sample_deviation", lambda scores: _ALONG(partial(np.std, ddof=1), scores)),
     "Your standard deviation divides by one less than the number of scores, as pandas and "
     "`statistics.stdev` do. Here it divides by the number itself, as `np.std` does.",
     slip("squares_not_averaged", lambda scores: _ALONG(np.std, scores) * scores.shape[1] ** 0.5),
-    "Your spread is the root of the squared gaps' sum. Divide by how many there are, then root.",
+    "Your spread is too large by √n, for n scores. It must be the root of the squared gaps' mean.",
     slip("standard_error", lambda scores: _ALONG(np.std, scores) / scores.shape[1] ** 0.5),
-    "Your spread is too small by the root of the number of scores. Divide by that number just "
-    "once, under the root.",
+    "Your spread is too small by √n, for n scores. The n divides just once, under the root.",
     slip("whole_matrix", np.std),
     "You use one spread for the whole matrix. Each query has its own.",
     slip("not_scaled", 1),
-    "Each row is still in its own unit. Divide by its spread.",
+    "Each row comes back in its own unit. It must end up divided by its spread.",
     slip(
         "other_spread",
         lambda scores: _ALONG(np.ptp, scores),
@@ -225,11 +223,11 @@ _SPREAD = Fork(
 _Z = Fork(
     lambda scores, mean, spread: (scores - mean) / spread,
     slip("not_centred", lambda scores, _, spread: scores / spread),
-    "You leave the mean in. Subtract it first.",
+    "The mean is still in your result. It is the gap from the mean that the spread divides.",
     slip("missing_brackets", lambda scores, mean, spread: scores - mean / spread),
-    "`x - mean / spread` divides the mean alone. Put brackets round the difference.",
+    "Only the mean is divided, as in `x - mean / spread`. It must be `(x - mean) / spread`.",
     slip("epsilon_in_the_denominator", lambda x, mean, spread: (x - mean) / (spread + 1e-3)),
-    "You add 0.001 to the spread, which shrinks every z-score. Treat equal scores apart instead.",
+    "Your divisor is the spread plus 0.001, which shrinks every z-score. Use the spread alone.",
     slip("subtracted_backwards", lambda scores, mean, spread: (mean - scores) / spread),
     "You take each score from the mean. A high score should come out positive.",
 )
@@ -239,19 +237,19 @@ _FLAT = Fork(
     "The computed mean of equal scores can be off in its last digit. Their spread is then tiny but "
     "not 0, and you divide one rounding error by another. Compare the row's largest score with its "
     "smallest instead.",
-    slip("equal_scores_give_nan", False),
-    "A row of equal scores is treated like any other. It has no spread, and 0 / 0 is NaN, which "
-    "spoils any sum that it joins. BM25 gives such a row when no word matches. Return zeros.",
+    slip("equal_scores_divide_by_zero", False),
+    "A row of equal scores has a spread of 0, and is still divided by it, which gives no usable "
+    "number. BM25 gives such a row when no word matches. It must come back as zeros.",
     slip("one_flat_row_zeroes_all", lambda scores: (np.ptp(scores, axis=1) == 0).any()),
     "One row of equal scores turns your whole result to zeros. Only that row should be.",
     slip("close_taken_for_equal", lambda scores: _ALONG(np.std, scores) < 0.005),
-    "Scores that differ only a little become zeros, but some models' always do. A row is flat only "
-    "when its largest score is its smallest.",
+    "Scores that barely differ become zeros. A row is flat only if its largest is its smallest.",
 )
 _FOR_FLAT = Fork(
     0,
     slip("flat_row_unchanged", np.asarray),
-    "A row of equal scores stays as it is. Make it zeros.",
+    "A row of equal scores comes back as it went in. It must come back as zeros.",
+    harmless=[lambda scores: scores - _MEAN(scores)],  # a spread of 0 is replaced by 1
 )
 
 
@@ -312,8 +310,8 @@ def _led_by_raw_bm25(scores: Numbers, given: tuple[Numbers, ...], _: object) -> 
 
 
 _RAW_SUM = (
-    "You add the scores as they come. BM25's differ by whole units and e5's by hundredths, so "
-    "BM25 decides nearly everything. Put them on one scale first."
+    "The scores are added on their own scales. BM25's differ by whole units and e5's by "
+    "hundredths, so BM25 decides nearly everything. Each needs scaling before it joins the sum."
 )
 
 FIELD_PIPELINE = Pipeline(
@@ -335,7 +333,7 @@ FIELD_PIPELINE = Pipeline(
             lambda *systems: np.argsort(-field_pipeline(*systems), axis=1),
             looks_like=_holds_positions,
         ),
-        "You return what `argsort` gives: a list of columns in order. Return a score for each "
+        "Each row is a list of columns in order, as `argsort` gives. Return a score for each "
         "candidate, in that candidate's own column.",
         slip(
             "lower_is_better",
@@ -360,7 +358,7 @@ FIELD_PIPELINE = Pipeline(
         slip("raw_scores_added", lambda minilm, e5, bm25: minilm + e5 + bm25),
         _RAW_SUM,
         slip("no_keywords", lambda minilm, e5, _: standardise_rows(minilm) + standardise_rows(e5)),
-        "You blend the two embedding models, and leave out the system that is least like them. "
+        "Only the two embedding models have a say, and not the system that is least like them. "
         "BM25 matches rare names letter for letter.",
         slip("ranks_lose_the_margin", *_fusions(lambda x: np.argsort(np.argsort(-x)) + 1)),
         "Fusing ranks treats a runaway winner and a narrow one alike. It comes close; see on the "
@@ -382,45 +380,37 @@ def _split_labels(rng: Rng) -> tuple[Labels, Labels]:
     return labels("t"), labels("q")
 
 
-def _relevance(split: str) -> Fork:
-    return Fork(
-        lambda grade: grade > 0,
-        slip("grade_zero_counted", True, lambda grade: grade >= 0),
-        f"A grade of 0 says that a document was judged not relevant. Leave those out of {split}.",
-        slip("negative_grade_counted", bool),
-        f"In {split} you take any grade but 0 as relevant. Some collections mark junk with a "
-        "negative grade, so ask whether it is above 0.",
-        slip("some_grades_ignored", lambda grade: grade > 1, lambda grade: grade == 1),
-        f"Only some positive grades count in {split}. Every grade above 0 is relevant.",
-    )
-
-
-_IN_TRAIN, _IN_TEST = _relevance("train"), _relevance("test")
+_RELEVANCE = (
+    slip("grade_zero_counted", True, lambda grade: grade >= 0),
+    "You count a grade of 0 as relevant. It must be above 0, in train and in test alike.",
+    slip("negative_grade_counted", bool),
+    "You count a negative grade as relevant. It must be above 0, in train and in test alike.",
+    slip("some_grades_ignored", lambda grade: grade > 1, lambda grade: grade == 1),
+    "Only some positive grades count. Every grade above 0 is relevant, in train and in test.",
+)
+_IN_TRAIN, _IN_TEST = (Fork(lambda grade: grade > 0, *_RELEVANCE) for _ in range(2))
 _RULED_OUT = Fork(
     (),
     slip("compared_query_ids", set),
-    "You leave out a query whose id is in train. Ids say nothing: queries may share documents.",
+    "A query is left out when its id is in train. Only its relevant documents should decide.",
 )
 _TRAIN = Fork(
     list,
-    slip("last_train_query_only", lambda each: each[-1:], lambda each: each[:1]),
-    "Only one train query counts. Gather the documents of them all in one set.",
+    slip("last_train_query_only", lambda each: each[-1:]),
+    "Only the last train query's documents count. Those of every train query must.",
     slip("later_grade_overwrites", lambda each: [{d: x[d] for x in each for d in x}]),
-    "A later train query's grade of 0 hides a document that an earlier one found relevant, as "
-    "merging the dicts would. Pick out the relevant ones first.",
+    "A later train query's grade of 0 hides a relevant document. One grade above 0 is enough.",
     slip("nothing_found_shared", ()),
-    "No query ever counts as sharing a document. See that you compare documents, the keys of the "
-    "inner dicts, and that one match rules a query out.",
+    "No query ever counts as sharing a document. It shares any that is relevant on both sides.",
 )
 _TIMES_LISTED = Fork(
     lambda shared: not any(shared),
-    slip("kept_the_seen", any),
+    slip("kept_the_seen", any, sum),
     "You keep the queries that do share a document. Keep the others.",
     slip("one_new_document_is_enough", lambda x: not all(x), lambda x: not (x and all(x))),
-    "You keep a query as soon as one of its documents is new. A single shared document is enough "
-    "to leak, so all of them must be new.",
+    "One new document is enough to keep a query. A single shared one leaks, so all must be new.",
     slip("listed_for_each_new_document", lambda shared: shared.count(False)),
-    "A query is listed once for each new document. Decide once, after you have seen them all.",
+    "A query is listed once for each new document. It belongs there once, if none is shared.",
     slip("one_document_decides", lambda x: not any(x[:1]), lambda x: not any(x[-1:])),
     "Only a query's first or last document decides. Any shared one rules it out.",
     slip("nothing_relevant_dropped", lambda shared: bool(shared) and not any(shared)),

@@ -51,7 +51,7 @@ DILUTION_BY_HAND = kinds.Exact(
         "Dividing by the number of passages gives the dot product with their mean. That mean is "
         "shorter than 1, and a cosine divides by its length.",
         slip("root_not_undone", lambda n, s, t: [s / sp.sqrt(n), _below(s / t)]),
-        "You found a limit on √m: square it to get one on m.",
+        "Your second number is a limit on √m. For one on m, square the ratio before you round it.",
         slip("first_that_loses", lambda n, s, t: [s / sp.sqrt(n), _below((s / t) ** 2) + 1]),
         "With that many passages the page is no longer ahead.",
         slip("not_a_whole_number", lambda n, s, t: [s / sp.sqrt(n), (s / t) ** 2]),
@@ -83,7 +83,7 @@ ALIKE_PASSAGES_STEPS = kinds.Derivation(
         slip("one_neighbour_too_many", {1: 1 + m * r}),
         "One of the m passages is u1 itself, which leaves m − 1 others.",
         slip("own_term_missed", {1: (m - 1) * r}, {1: m * r}),
-        "The sum holds u1 too, and u1·u1 is 1.",
+        "Your sum lacks the 1 that u1·u1 gives. Only the other passages give r.",
         slip("mean_for_sum", {1: _ROW / m}),
         "Here v is the sum of the passages, not their mean.",
         slip("no_cross_terms", {2: m}),
@@ -103,22 +103,21 @@ ALIKE_PASSAGES_STEPS = kinds.Derivation(
 
 _STRIDE = Fork(
     lambda size, overlap: size - overlap,
-    slip("overlap_ignored", lambda size, overlap: size),
-    "Each chunk starts where the last one ended. Step by `size - overlap`.",
+    slip("chunks_do_not_overlap", lambda size, overlap: size),
+    "Your starts are `size` apart, so no word is shared. They must be `size - overlap` apart.",
     slip("overlap_added", lambda size, overlap: size + overlap),
-    "You step by more than the size, which leaves gaps. An overlap shortens the step.",
+    "Your starts are `size + overlap` apart, which leaves gaps. An overlap shortens the step.",
     slip("overlap_as_stride", lambda size, overlap: overlap),
     "You step by the overlap. That is what two chunks share; the step is what they do not.",
     slip("overlap_fixed_at_one", lambda size, overlap: size - 1),
-    "Your chunks share one word, whatever `overlap` is. Step by `size - overlap`.",
+    "Your starts are `size - 1` apart, whatever the overlap. They must be `size - overlap` apart.",
 )
 _STOP = Fork(  # for the starts. `last` is where a full chunk that ends with the text would start.
     lambda last, stride, count: max(last + stride, 1),
     slip("redundant_last_chunk", lambda last, stride, count: count),
-    "You go on after a chunk has reached the end, so the next lies wholly inside it and adds "
-    "nothing. Stop there.",
+    "Chunks go on after one has reached the end, and add nothing. That one must be the last.",
     slip("tail_dropped", lambda x, *_: x + 1, lambda x, *_: x, lambda x, *_: max(x + 1, 1)),
-    "The last words are in no chunk, so no search could find them. Keep a short last chunk.",
+    "The last words can be lost. The chunk that reaches the end must be kept, even a short one.",
     slip("short_text_lost", lambda last, stride, _: last + stride),
     "A text that is no longer than the overlap gets no chunk at all. It needs one.",
     slip(
@@ -131,10 +130,10 @@ _STOP = Fork(  # for the starts. `last` is where a full chunk that ends with the
 _END = Fork(
     min,
     slip("end_past_the_text", lambda end, count: end),
-    "Your last chunk ends beyond the text. A slice forgives that, but a label or a budget would "
-    "count words that are not there: take the smaller of that end and `count`.",
+    "A chunk can end beyond the text. A slice forgives that, but a label or a budget would count "
+    "words that are not there. No end may be above `count`.",
     slip("end_included", lambda end, n: min(end, n) - 1, lambda end, n: min(end - 1, n)),
-    "Your ends are one too low. A slice leaves its end out, so a chunk ends at `start + size`.",
+    "Your ends are one too low. A slice leaves its end out, so a full chunk's is `start + size`.",
     slip("last_word_lost", lambda end, count: min(end, count - 1)),
     "Your last chunk ends at `count - 1`. A slice leaves its end out, so that loses the last word.",
 )
@@ -174,18 +173,18 @@ CHUNK_RANGES = kinds.Function(
     "are at the tail of the text, where nobody looks.",
     mistakes=explained(
         slip(
-            "overlap_not_checked",
+            "no_error_for_a_bad_overlap",
             lambda count, size, overlap: chunk_ranges(count, size, overlap % size),
             looks_like=lambda case, actual, _: not (0 <= case[2] < case[1] or slips.raised(actual)),
         ),
-        "An overlap as large as the size never moves on, and a negative one skips words. Raise "
-        "`ValueError` for both, before you start.",
+        "An overlap that is out of range does not always raise `ValueError`. It must be at least "
+        "0, or words are skipped, and below the size, or the chunks never move on.",
         slip(
             "chunk_of_nothing",
             lambda count, size, overlap: chunk_ranges(count, size, overlap) or [(0, 0)],
             looks_like=lambda case, actual, _: case[0] == 0 and np.size(actual) == 2,
         ),
-        "A text of no words has no chunks: return an empty list.",
+        "A text of no words gets a chunk. It has none, so its list must be empty.",
     ),
 )
 
@@ -263,14 +262,13 @@ _COMBINE = Fork(
         lambda start, own: own.sum(),
         lambda start, own: reduce(lambda best, x: best + x * (x > best), own, max(start, 0)),
     ),
-    "You add a document's scores up, so a long one wins by having many. Keep the highest.",
+    "Scores of one document are added, so a long one can win by having many. Keep its highest.",
     slip("start_never_replaced", -np.inf),
-    "Every document stays at −∞. Neither adding to that nor taking the smaller moves it: store a "
-    "chunk's score whenever it is higher.",
+    "Every document comes back as −∞. A chunk's higher score must be stored in its place.",
     slip("chunks_averaged", lambda start, own: own.mean()),
     "You average a document's scores, so its other chunks drag the best one down.",
     slip("last_chunk_wins", lambda start, own: own[-1]),
-    "A document ends with its last chunk's score. Replace a score only if the new one is higher.",
+    "A document ends with its last chunk's score, even when an earlier one was higher.",
     slip("first_chunk_wins", lambda start, own: own[0]),
     "A document keeps its first chunk's score. A higher one must replace it.",
     slip("worst_chunk", lambda start, own: own.min()),
@@ -280,15 +278,15 @@ _COMBINE = Fork(
 )
 _START = Fork(
     -np.inf,
-    slip("starts_at_zero", 0.0),
-    "No document scores below 0, even if all its chunks do. A start of 0 does that, since it beats "
-    "every negative cosine: start from `-np.inf`.",
+    slip("never_below_zero", 0.0),
+    "No document scores below 0, even if all its chunks do. A start of 0 does that, for one, since "
+    "it beats every negative cosine. A start of `-np.inf` beats none.",
 )
 _STORED = Fork(
     float,
     slip("whole_number_array", np.trunc),
-    "Each score loses its fraction, as it does in an array of whole numbers. `np.full` takes its "
-    "type from the value: start from `-np.inf` or `-1.0`, not `-1`.",
+    "Each score loses its fraction, as it does in an array of whole numbers. `np.full(n, -1)` "
+    "makes such an array, for one, and `np.full(n, -np.inf)` makes one of floats.",
 )
 _DOCUMENT_ORDER = Fork(
     np.unique,
@@ -300,7 +298,7 @@ _DOCUMENT_ORDER = Fork(
 _AS_NUMBERED = Fork(
     list,
     slip("sorted_by_score", sorted, lambda best: sorted(best, reverse=True)),
-    "You sort the result by score, so nobody can tell whose each is. Keep the documents' order.",
+    "The result is sorted by score, so nobody can tell whose each is. Keep the documents' order.",
 )
 
 
@@ -366,12 +364,12 @@ _ENDS = Fork(  # what is added to the answer's end, and to each span's start and
 _SPANS = Fork(
     lambda answer, spans: spans,
     slip(
-        "best_span_only",
+        "one_span_only",
         lambda answer, spans: sorted(spans, key=lambda span: _shared(answer, span))[-1:],
         lambda answer, spans: spans[:1],
         lambda answer, spans: spans[-1:],
     ),
-    "You count one span alone. An answer that was cut in two can come back in two spans.",
+    "Only one span counts. All must, since an answer that was cut in two comes back in two.",
     slip(
         "gap_counted",
         lambda answer, spans: _hull([span for span in spans if _shared(answer, span) > 0]),
@@ -384,14 +382,18 @@ _SPANS = Fork(
 _COVERED = Fork(
     lambda answer, spans: len(_positions(*spans) & _positions(answer)),
     slip("overlap_counted_twice", lambda a, spans: sum(max(0, _shared(a, x)) for x in spans)),
-    "You add up each span's part, so a position in two spans counts twice. Count each once.",
+    "A position that lies in two spans counts twice. It must count once.",
     slip("negative_overlap", lambda answer, spans: sum(_shared(answer, span) for span in spans)),
-    "A span that misses the answer takes away from your total, and spans that overlap each other "
-    "count twice. Count the answer's positions, each once.",
+    "A span that misses the answer takes away from your total, and a position in two spans counts "
+    "twice. Count the answer's covered positions, each once.",
     slip("not_cut_to_the_answer", lambda answer, spans: len(_positions(*spans))),
     "You count the spans' positions outside the answer too.",
-    slip("ends_only", lambda answer, spans: len(_positions(*spans) & set(answer))),
-    "You test only the two numbers in the pair. The answer's positions are `range(start, end)`.",
+    slip(
+        "ends_only",
+        lambda answer, spans: len(_positions(*spans) & set(answer)),
+        lambda answer, spans: len(_positions(answer) & set().union(*spans)),
+    ),
+    "Only the two numbers of a pair are looked at. Its positions are `range(start, end)`.",
 )
 _CAPPED = Fork(lambda covered, _: covered, harmless=[min])
 _OUT_OF = Fork(
@@ -400,11 +402,12 @@ _OUT_OF = Fork(
         "precision_for_recall",
         lambda answer, spans: max(1, len(_positions(*spans))),
         lambda answer, spans: max(1, sum(end - start for start, end in spans)),
-        lambda answer, spans: len(_positions(answer, *spans)),
     ),
-    "What you divide by grows with what was returned, as in a precision. Use the answer's length.",
+    "You divide by how much was returned, as a precision does. Use the answer's length.",
+    slip("divided_by_the_union", lambda a, x: len(_positions((a[0], a[1] + _ENDS()[0]), *x))),
+    "What you divide by takes in the spans' positions too. Use the answer's length alone.",
     slip("length_of_the_pair", 2),
-    "You divide by 2, which is `len(answer)`. The answer's length is its end minus its start.",
+    "You divide by 2, as `len(answer)` would. The answer's length is its end minus its start.",
     slip("wrong_length", lambda answer, _: answer[1] - answer[0] + 1, lambda answer, _: answer[1]),
     "You divide by the wrong length. As in a slice, the answer holds end − start positions.",
 )
@@ -460,15 +463,15 @@ def _skipping(lengths: Any, budget: int) -> list[int]:
 _TAKE = Fork(
     lambda sizes, budget: _FITS(sizes.cumsum(), budget),
     slip("skipped_and_went_on", _skipping),
-    "After a chunk that does not fit you go on to later ones. Stop there: in a loop, `break`.",
+    "Later chunks are taken after one that does not fit. That one must end the list.",
     slip("budget_overrun", lambda x, b: x.cumsum() - x <= b, lambda x, b: x.cumsum() - x < b),
-    "You take the chunk that passes the budget. Test the new total before you take a chunk.",
+    "The chunk that passes the budget is taken too. The list must end just before it.",
     slip("no_running_total", _FITS, lambda *both: np.logical_and.accumulate(_FITS(*both))),
-    "You hold each chunk against the whole budget. Add up the lengths as you go.",
+    "Each chunk is held against the whole budget. The lengths already taken must count too.",
     slip("budget_as_k", lambda sizes, budget: slice(budget)),
     "You take `budget` chunks. The budget is a number of tokens.",
-    slip("budget_ignored", slice(None)),
-    "You take every chunk. Stop at the first that would carry the total length past the budget.",
+    slip("every_chunk_taken", slice(None)),
+    "Every chunk is taken. The list must end before the total length passes the budget.",
     slip("best_always_taken", lambda sizes, budget: slice(max(1, sum(sizes.cumsum() <= budget)))),
     "You take the best chunk even when it does not fit. The result may be empty.",
 )
@@ -482,7 +485,7 @@ _RANKED_BY = Fork(
 _LENGTHS = Fork(
     lambda lengths, order: lengths[order],
     slip("lengths_not_reordered", lambda lengths, order: lengths),
-    "You add up the lengths in their original order. They must follow the ranking.",
+    "The lengths are read in their original order. They must follow the ranking.",
 )
 _IN_ORDER = Fork(
     np.asarray, slip("index_order", np.sort), "You give them in index order. Order them by score."

@@ -78,10 +78,10 @@ _LOG_TOTAL = Fork(
 _POSITIVES = Fork(
     lambda scores: np.arange(len(scores)),
     slip("first_column_as_positive", lambda scores: np.zeros(len(scores), dtype=int)),
-    "You take column 0 as every row's positive. The positive of row i is column i.",
+    "Column 0 serves as every row's positive. The positive of row i is column i.",
     slip("best_score_as_positive", lambda scores: scores.argmax(axis=1)),
-    "You take each row's highest score as its positive, so the model is always told that it was "
-    "right. The positive of row i is column i.",
+    "Each row is treated as if its highest score were its positive, so the model is always told "
+    "that it was right. The score that counts in row i is that of column i.",
     code_only=True,
 )
 _BASE = "Your logarithm has the wrong base. Use the natural one, ln, which is `np.log`."
@@ -91,7 +91,7 @@ _PENALTY = Fork(
     slip("lost_the_minus_sign", np.asarray),
     _LOST_MINUS,
     slip("no_logarithm", np.exp, lambda logs: -np.exp(logs), lambda logs: 1 - np.exp(logs)),
-    "You never take the logarithm of the positive's share.",
+    "Your result is made of the positive's share itself. The loss is −ln of that share.",
     slip("wrong_logarithm", lambda logs: -logs / np.log(10), lambda logs: -logs / np.log(2)),
     _BASE,
 )
@@ -105,7 +105,7 @@ _ROW_COUNT = "The mean is over the rows: divide by their number, not by that of 
 _OVER_ROWS = Fork(
     lambda losses, _: losses.mean(),
     slip("summed_not_averaged", lambda losses, _: losses.sum()),
-    "You add the rows' losses, so a larger batch looks worse. Take their mean.",
+    "Your result is a sum over the rows, so a larger batch looks worse. The loss is their mean.",
     slip("one_loss_a_row", lambda losses, _: losses),
     "You return each row's loss. Return their mean.",
     slip("one_row_only", lambda losses, _: losses[0], lambda losses, _: losses[-1]),
@@ -155,8 +155,8 @@ def _not_finite(case: Any, actual: Any, _: Any) -> bool:
 
 
 _OUT_OF_RANGE = (
-    "At so low a temperature, an exponential is too large or too small for a float. Subtract from "
-    "each row its own maximum before you raise e to it."
+    "At a temperature such as 0.001, an exponential is too large or too small for a float. Every "
+    "score that e is raised to needs its own row's maximum taken off first."
 )
 _BATCHES = (
     (np.array([[0.8, 0.6], [0.1, 0.5]]), 0.2),
@@ -308,33 +308,34 @@ TWO_PASSAGE_STEPS = kinds.Derivation(
 _PULL = Fork(
     np.subtract,
     slip("positive_not_pulled", lambda shares, positives: shares),
-    "You treat the positive as one more negative. Take 1 from its share.",
-    slip("one_taken_from_every_share", lambda p, _: p - 1, lambda p, ones: p - ones.any(axis=0)),
+    "The positive is treated as one more negative. Its slope needs p − 1, where theirs have p.",
+    slip("one_taken_from_negatives", lambda p, _: p - 1, lambda p, ones: p - ones.any(axis=0)),
     "You take 1 from negatives' shares too. Take it from each row's positive alone.",
     slip("slope_uphill", lambda shares, positives: positives - shares),
     "Your signs are reversed. Raising a negative's score raises the loss: its slope is positive.",
     slip("positive_pushed_away", lambda shares, positives: abs(shares - positives)),
     "Your positive has 1 − p. Raising its score lowers the loss, so it needs p − 1.",
     slip("square_batch_assumed", lambda shares, positives: shares - np.eye(len(shares))),
-    "Your matrix of positives is square, and there may be more columns than rows. "
-    "`np.eye(rows, columns)` has the right shape.",
+    "Your matrix of positives is square, and the scores may not be. `np.eye(rows, columns)` fits.",
 )
 _INNER_SLOPE = Fork(
     lambda slopes, t, _: slopes / t,
-    slip("inner_slope_missed", lambda slopes, *_: slopes, lambda slopes, t, _: slopes * t),
+    slip("inner_slope_missed", lambda slopes, *_: slopes),
     "A score acts through s/T, so its slope must be divided by the temperature as well.",
+    slip("slopes_times_temperature", lambda slopes, t, _: slopes * t),
+    "The temperature multiplies your slopes. A score acts through s/T, so it must divide them.",
     slip(
-        "missing_brackets",
+        "only_one_term_divided",
         lambda slopes, t, p: slopes - p + p / t,
         lambda slopes, t, p: (slopes - p) / t + p,
         lambda slopes, t, p: np.where(slopes == p, p / t, (slopes - p) / t + p),
     ),
-    "Only one part of p − 1 is divided by the temperature. Subtract first, then divide the whole.",
+    "Only one part of p − 1 is divided by T. The positive needs (p − 1)/T, and a negative p/T.",
 )
 _MEAN_SLOPE = Fork(
     lambda slopes: slopes / len(slopes),
     slip("summed_not_averaged", np.asarray),
-    "The loss is a mean over the rows, so each slope is divided by the number of rows.",
+    "Your slopes are those of a sum. The loss is a mean, so the number of rows must divide each.",
     slip("divided_by_the_wrong_count", lambda x: x / x.shape[1], lambda x: x / x.size),
     _ROW_COUNT,
     slip("rows_merged", lambda slopes: slopes.mean(axis=0)),
@@ -346,12 +347,13 @@ def _weights(scores: Numbers, temperature: float) -> Any:
     return np.exp((scores - scores.max(axis=1, keepdims=True)) / temperature)
 
 
+_RAW_SHARES = "Your shares are the softmax of the scores s themselves. They must be that of s/T."
 _SOFTMAX = Fork(
     lambda scores, t: np.exp(_log_shares(scores, t)),
     slip("no_softmax", lambda scores, t: scores, lambda s, t: s / s.sum(axis=1, keepdims=True)),
-    "Your shares never pass through an exponential. Each p is a share of its row's softmax.",
+    "Your shares are in proportion to the scores. A softmax's are in proportion to exp(s/T).",
     slip("not_divided_by_the_total", _weights),
-    "You use the exponentials as they are. Divide each by its row's total to get a share.",
+    "Your shares are the bare exponentials. Each must end up divided by its row's total.",
     slip("lined_up_with_columns", lambda s, t: _weights(s, t) / _weights(s, t).sum(axis=1)),
     f"Your totals do not meet their own rows. {_FLAT}",
 )
@@ -370,6 +372,7 @@ SCORE_SLOPES = kinds.Function(
     edges=_COLD,
     tolerance=1e-3,
     model=_slopes,
+    called={"temperature_ignored": ("softmax_of_the_raw_scores", _RAW_SHARES)},
     hints=(
         "Take the softmax of each row. With `keepdims=True`, a row's maximum and its sum stay "
         "columns, and line up with their rows.",
@@ -391,14 +394,13 @@ SCORE_SLOPES = kinds.Function(
 _ALONG = Fork(
     lambda products: products.sum(axis=1, keepdims=True),
     slip("one_shadow_for_all_rows", np.sum),
-    "The dot products of all the rows are added together, as `sum` does with no `axis`. Each row "
-    "needs its own: `axis=1`, with `keepdims=True`.",
+    "The rows' dot products are added into one. Each row needs its own: `axis=1, keepdims=True`.",
     slip("wrong_axis", lambda products: products.sum(axis=0, keepdims=True)),
     "You sum down the columns. A vector is a row, so its dot product runs along axis 1.",
     slip("lined_up_with_columns", lambda products: products.sum(axis=1)),
     f"Your dot products do not meet their own rows. {_FLAT}",
     slip("products_not_summed", np.asarray),
-    "`*` multiplies matching components and stops. Add each row up to get its dot product.",
+    "The products are left one by one, as `*` leaves them. A dot product adds each row's up.",
 )
 _SHADOW = Fork(
     lambda u, v: (u, u),
@@ -409,7 +411,7 @@ _TAKEN_AWAY = Fork(1, slip("shadow_added", -1), "You add the shadow. Take it awa
 _LENGTHS = Fork(
     lambda lengths, vectors: lengths,
     slip("norm_of_the_whole_matrix", lambda lengths, vectors: norm(lengths)),
-    "With no `axis`, `norm` gives one number for the whole matrix. Each row needs its own length.",
+    "One length, the whole matrix's, serves for all the rows. Each row needs its own.",
     slip("lined_up_with_columns", lambda lengths, vectors: lengths.ravel()),
     f"Your lengths do not meet their own rows. {_FLAT}",
     slip("length_squared", lambda lengths, vectors: lengths**2),
@@ -421,10 +423,10 @@ _FOR_UNITS = Fork(lambda lengths, divisor: lengths, harmless=[lambda lengths, di
 _BY_LENGTH = Fork(
     lambda g, shadows, lengths: (g - shadows) / lengths,
     slip("length_not_divided_out", lambda g, shadows, lengths: g - shadows),
-    "Your result as a whole is not divided by the row's length. The same nudge turns a long arrow "
-    "less, so divide all of g − (g·u) u.",
+    "Your result does not shrink as the row grows longer. All of g − (g·u) u must be divided by "
+    "the raw row's length. A row that has been normalised will not do: its length is 1.",
     slip("missing_brackets", lambda g, shadows, lengths: g - shadows / lengths),
-    "You divide only the shadow by the length. Put brackets round the whole difference.",
+    "Only the shadow is divided by the length. The whole difference must be, as one bracket.",
     slip("multiplied_by_the_length", lambda g, shadows, lengths: (g - shadows) * lengths),
     "You multiply by the row's length. Divide by it.",
 )
@@ -461,15 +463,20 @@ _EITHER_SIDE = (
     lambda right, wrong: (wrong[0], right[1]),
     lambda right, wrong: (right[0], wrong[1]),
 )
+_PASSAGES = Fork(
+    lambda passages, rows: passages,
+    slip("extra_negatives_dropped", lambda passages, rows: passages[:rows]),
+    "Only as many passages count as there are queries. The further ones are negatives too.",
+)
 _SCORED = Fork(
     lambda units, raw: units[0] @ units[1].T,
     slip("scores_not_cosines", lambda units, raw: raw[0] @ raw[1].T),
-    "You take the slopes at the dot products of the raw vectors. Normalise the rows first.",
+    "The slopes are taken at the raw vectors' dot products. They belong at the unit vectors'.",
 )
 _OTHER_SIDE = Fork(
     lambda units, raw: units,
     slip("raw_vectors_in_step_three", *_EITHER_SIDE),
-    "In step 3 you multiply the slopes by raw vectors. The scores were made of unit ones.",
+    "In step 3, raw vectors multiply the slopes on one side or both. It needs the unit ones.",
 )
 _TRANSPOSED = Fork(
     np.transpose,
@@ -479,13 +486,13 @@ _TRANSPOSED = Fork(
 _BELONGS_TO = Fork(
     lambda raw, units: raw,
     slip("length_not_divided_out", *_EITHER_SIDE),
-    "In step 4, A or B is not divided by its rows' lengths. `raw_gradients` needs the raw vectors: "
-    "have they been replaced by unit ones?",
+    "In step 4, A or B is not divided by its rows' lengths. That happens when `raw_gradients` gets "
+    "unit vectors, or raw ones that were since normalised in place. It needs them raw.",
 )
 _UNNORMALISE = Fork(
     raw_gradients,
-    slip("normalising_skipped", lambda gradients, raw: gradients),
-    "You leave out step 4, so your gradient takes no account of the normalising.",
+    slip("step_four_skipped", lambda gradients, raw: gradients),
+    "Your result has nothing of step 4. A and B must be what `raw_gradients` gives back.",
     slip("arguments_swapped", lambda gradients, raw: raw_gradients(raw, gradients)),
     "`raw_gradients` takes the gradients first, and the vectors second.",
 )
@@ -497,19 +504,20 @@ _INPUTS = Fork(
 _BOTH_SIDES = Fork(
     lambda a, b, rows: a + b,
     slip("one_side_only", lambda a, b, rows: a, lambda a, b, rows: b),
-    "The same weights embed the queries and the passages. Add the gradients of both.",
+    "Your result holds one side's part only. The weights embed queries and passages, so both add.",
     slip("slope_uphill", lambda a, b, rows: -a - b),
     "Your signs are reversed. Return the gradient itself: the training loop subtracts it.",
     slip("sides_subtracted", lambda a, b, rows: a - b),
     "The passages' part has the wrong sign. G already holds the signs, so the two parts add.",
     slip("sides_averaged", lambda a, b, rows: (a + b) / 2),
-    "You halve the sum of the two sides. Their effects on the loss add, with no averaging.",
+    "The sum of the two sides is halved. Their effects on the loss add, with no averaging.",
     slip("averaged_twice", lambda a, b, rows: (a + b) / rows),
     "You divide by the number of queries a second time. `score_slopes` has already done that.",
 )
 
 
 def _whole_gradient(queries: Numbers, passages: Numbers, weights: Numbers, t: float) -> Any:
+    passages = _PASSAGES(passages, len(queries))
     raw = queries @ weights, passages @ weights
     units = [rows / slips.ROW_LENGTHS(rows)[:, None] for rows in raw]
     slopes = known("the slopes G", score_slopes(known("the cosines", _SCORED(units, raw)), t))
@@ -555,25 +563,25 @@ _NEGATIVE = Fork(
     lambda grades: grades == 0,
     slip("relevant_not_left_out", lambda grades: grades >= 0),
     "Relevant passages are among your negatives, and training would push them away.",
-    slip("only_one_grade_left_out", lambda x: x != 1, lambda x: x < 2, lambda x: x < max(1, *x)),
-    "You leave out some relevant passages and keep others. Any grade above 0 is relevant.",
+    slip("some_relevant_kept", lambda x: x != 1, lambda x: x < 2, lambda x: x < max(1, *x)),
+    "Some relevant passages count as negatives. Any grade above 0 is relevant.",
     slip("kept_the_relevant", lambda grades: grades > 0),
     "You keep the relevant passages. A negative has a grade of 0.",
 )
 _LEAVE_OUT = Fork(
     lambda order, negative, scores, k: order[negative[order]],
     slip("cut_before_filtering", lambda order, negative, _, k: order[:k][negative[order[:k]]]),
-    "Relevant passages use up some of your k places, which leaves too few. Filter first, then cut.",
+    "Relevant passages use up some of your k places. Only negatives may count towards k.",
     slip("indices_of_the_filtered", lambda _, negative, scores, k: slips.ORDER(scores[negative])),
     "Your indices are places in the filtered array. Turn them back into places in `scores`.",
     slip("mask_not_reordered", lambda order, negative, *_: order[negative]),
-    "You filter the ranking with grades that are still in their old order. Use `grades[order]`.",
+    "The grades are read in their old order. They must follow the ranking, like `grades[order]`.",
     slip(
         "relevant_only_demoted",
         lambda _, negative, scores, k: slips.ORDER(np.where(negative, scores, -np.inf)),
         lambda _, negative, scores, k: slips.ORDER(np.where(negative, scores, 0)),
     ),
-    "A score of 0 or −∞ only moves a relevant passage down, and it can come back. Remove it.",
+    "A relevant passage is only moved down, as by a low score, and can come back. Leave it out.",
 )
 
 

@@ -46,7 +46,7 @@ ADD_PRODUCTS = Fork(
 SQUARES = Fork(
     np.square,
     slip("not_squared", np.asarray, lambda v: 2 * v, np.abs),
-    "The components are not squared. `a**2` squares, and `a*2` only doubles.",
+    "The components reach the sum unsquared. Mind that `a**2` squares, and `a*2` only doubles.",
     slip("negative_square", lambda v: v * abs(v)),
     "A negative component takes away from your total, but its square is positive. In Python, mind "
     "that `-3**2` means `-(3**2)`: the square is `(-3)**2`.",
@@ -69,7 +69,7 @@ ADD_SQUARES = Fork(
 ROOT = Fork(
     np.sqrt,
     slip("no_square_root", np.asarray),
-    "The square root is missing, or is squared away. A length is the root of the sum of squares.",
+    "A square root is missing, or is undone later. A length is the root of the sum of squares.",
     slip("halved_not_rooted", lambda total: total / 2),
     "The sum is halved where its root is wanted. `x**1/2` does that, for one: it is `(x**1) / 2`.",
 )
@@ -81,13 +81,13 @@ LENGTH = Fork(
     "The components' sizes are added, which is the walk along the edges of the box. The arrow cuts "
     "across it: add the squares first, then take one root.",
     slip("added_before_squaring", lambda v: ROOT(v.sum() ** 2), np.sum),
-    "The components are added as they are, so opposite signs cancel. Square each before you add.",
+    "In effect the components are added as they are, so signs cancel. A length adds their squares.",
 )
 ROW_LENGTHS = Fork(
     lambda rows: ROOT(np.square(rows).sum(axis=1)),
     slip("norm_of_the_whole_matrix", lambda rows: np.full(len(rows), ROOT(np.square(rows).sum()))),
     "The length of the whole matrix stands in for every row's, as from `np.linalg.norm` with no "
-    "`axis`, so the long rows stay long. Each row needs its own: `axis=1`.",
+    "`axis`. Each row needs its own, which `axis=1` gives.",
     slip("wrong_axis", lambda rows: ROOT(np.square(rows).sum(axis=0))),
     "You take the lengths of the columns. A vector is a row, so its components run along axis 1.",
     taught=(7, "Normalise once"),
@@ -96,14 +96,14 @@ ROW_LENGTHS = Fork(
 DIVIDE_LENGTHS_OUT = Fork(
     lambda dot, x, y: dot / known("the product of the lengths", x * y),
     slip("not_normalised", lambda dot, x, y: dot),
-    "The lengths are never divided out, so the score grows with them. Divide by both.",
+    "Both lengths are still in the score, which grows with them. It must end up divided by both.",
     slip("missing_brackets", lambda dot, x, y: dot / x * y, lambda dot, x, y: dot / y * x),
     "One length divides and the other multiplies, as in `x / y * z`, which means `(x / y) * z`. "
-    "Divide by both: a denominator needs brackets round it.",
+    "Both must divide, as in `x / (y * z)`.",
     slip("added_the_lengths", lambda d, x, y: d / (x + y), lambda d, x, y: d / np.hypot(x, y)),
     "The two lengths, or their squares, are added. The denominator is their product.",
     slip("one_length_only", lambda dot, x, y: dot / x, lambda dot, x, y: dot / y),
-    "Only one length is divided out, so stretching the other vector moves the score. Use both.",
+    "One vector's length is still in the score, so stretching it moves the score. Both must go.",
     slip("multiplied_by_the_lengths", lambda dot, x, y: dot * x * y),
     "The lengths end up multiplying the score. Divide them out.",
     taught=(4, "Divide the lengths out"),
@@ -119,14 +119,15 @@ SIMILARITY = Fork(
 SIGN = Fork(
     np.asarray,
     slip("lost_the_sign", np.abs, lambda x: np.maximum(x, 0), lambda x: np.clip(x, 0, 1)),
-    "Your score is never negative. Vectors more than 90° apart must score below 0.",
+    "Negative scores are lost, as by `abs` or a cut at 0. Vectors over 90° apart must score below "
+    "0.",
 )
 BOTH_LENGTHS = Fork(
     lambda x, y: (x, y),
     slip("same_length_twice", lambda x, y: (x, x), lambda x, y: (y, y)),
     "One vector's length counts twice, and the other's not at all. Each needs its own, once.",
-    slip("one_root_missing", lambda x, y: (x * x, y), lambda x, y: (x, y * y)),
-    "One of the two lengths is left squared. Each sum of squares needs its root.",
+    slip("one_length_squared", lambda x, y: (x * x, y), lambda x, y: (x, y * y)),
+    "One length counts squared, as if its root were missing. Each must be divided out just once.",
 )
 REFUSE_ZERO = Fork(
     lambda v: not v.any(),
@@ -192,8 +193,8 @@ UNSORTED = Fork(
 TEMPER = Fork(
     np.divide,
     slip("temperature_ignored", lambda scores, _: scores),
-    "The temperature has no effect on the shares. It must divide each score, inside the "
-    "exponential: outside, it scales every weight alike and cancels.",
+    "The shares come out as if the temperature were 1. Every score must be divided by it before "
+    "its exponential is taken.",
     slip("multiplied_by_temperature", np.multiply),
     "The temperature multiplies the scores. It should divide, so that a low one widens the gaps.",
 )
@@ -241,7 +242,7 @@ def share_of(whole: str) -> Fork:
     return Fork(
         np.divide,
         slip("count_not_share", lambda count, _: count),
-        f"The count is not turned into a share. Divide it by {whole}.",
+        f"You give a count. The share is that count over {whole}.",
         slip("percentage", lambda count, total: np.divide(100 * count, total)),
         "You give a percentage. A share runs from 0 to 1.",
     )
@@ -263,11 +264,10 @@ _KEEP_THE_BEST = (5, "Keep the best k")
 ORDER = Fork(
     best_first,
     slip("lowest_scores", lambda scores: np.argsort(scores, kind="stable")),
-    "The lowest scores come first, and the highest should. `argsort` and `sorted` go from low to "
-    "high, so their order needs turning round, just once.",
+    "The ranking runs up from the lowest score, as a plain sort does. The highest must lead.",
     slip("ties_to_the_higher_index", lambda scores: np.argsort(scores, kind="stable")[::-1]),
-    "A tie goes to the higher index, and the lower should win it. Reversing an upward sort does "
-    "that, and so does `>=` in a hunt for the best. A stable sort of the negated scores does not.",
+    "A tie goes to the higher index, as when an upward sort is read from its end, or a hunt for "
+    "the best uses `>=`. The lower should win, as it does in a stable sort of the negated scores.",
     slip("ranked_by_size", lambda scores: best_first(abs(scores))),
     "You rank by size and ignore the sign. A score of −0.9 is worse than one of 0.2.",
     slip("ranks_for_indices", lambda scores: np.argsort(best_first(scores))),
@@ -277,7 +277,7 @@ ORDER = Fork(
 FIRST_K = Fork(
     lambda order, k: order[:k],
     slip("k_ignored", lambda order, k: order),
-    "You return the whole order. Keep only as many as were asked for.",
+    "The whole order comes back. Only as many as were asked for belong in the result.",
     slip("wrong_count", lambda order, k: order[: k - 1], lambda order, k: order[: k + 1]),
     "One too few or one too many are kept. The slice `[:k]` holds exactly k items.",
     slip("best_left_out", lambda order, k: order[1:k], lambda order, k: order[1 : k + 1]),
@@ -295,8 +295,7 @@ FIRST_K = Fork(
 INDICES = Fork(
     lambda picked, scores: picked,
     slip("scores_for_indices", lambda picked, scores: scores[picked]),
-    "You return the scores themselves. The caller needs their indices, to fetch the documents: "
-    "`sort` gives values, and `argsort` gives where they were.",
+    "The scores themselves come back. The caller needs their indices, to fetch the documents.",
     slip("counted_from_one", lambda picked, scores: picked + 1),
     "Each index is one too high. Ranks count from 1, but indices count from 0.",
     slip(
@@ -341,10 +340,9 @@ def unchecked_dimensions(right: Answer) -> Mistake:
         )
 
     return Mistake(
-        "dimensions_not_checked",
-        "Vectors of differing dimensions can get through. `zip` and loops stop at the end of one, "
-        "and NumPy stretches a single component to fit, so compare `len(a)` with `len(b)` first, "
-        "and raise `ValueError` if they differ either way.",
+        "differing_dimensions_get_through",
+        "A mismatch can get through, and `zip` or NumPy may not object. Whenever `len(a)` and "
+        "`len(b)` differ, either way round, the function must reach a `raise ValueError`.",
         cut,
         looks_like=got_through,
         taught=(2, "Two assumptions that you can check"),
@@ -357,7 +355,7 @@ def unchecked_zero(right: Answer) -> tuple[Mistake, Mistake]:
     def giving(name: str, explanation: str, value: float) -> Mistake:
         return Mistake(
             name,
-            f"{explanation} Test both lengths and raise `ValueError`.",
+            f"{explanation} If either vector is zero, the call must end in a `ValueError`.",
             lambda a, b: right(a, b) if a.any() and b.any() else value,
             looks_like=lambda pair, actual, _: (
                 not all(v.any() for v in pair) and np.allclose(actual, value, equal_nan=True)
@@ -368,8 +366,8 @@ def unchecked_zero(right: Answer) -> tuple[Mistake, Mistake]:
     return (
         giving(
             "zero_vector_gives_nan",
-            "A zero vector has no direction, and you get NaN, as 0 / 0 does in NumPy. A "
-            "reversed `argsort` would rank that first.",
+            "A zero vector has no direction, and you get NaN, which a reversed `argsort` would "
+            "rank first. NumPy gives that for 0 / 0, and raises nothing.",
             np.nan,
         ),
         giving(
@@ -391,9 +389,8 @@ def ties_in_any_order(right: Answer) -> Mistake:
     """An unstable sort, in a function that takes scores first and returns indices."""
     return Mistake(
         "ties_in_any_order",
-        "Among equal scores, the lower index does not always win. "
-        "Neither `argpartition` nor the default `argsort` promises that, and reversing undoes "
-        'it. Sort the negated scores with `kind="stable"`.',
+        "Among equal scores, the lower index does not always win. The default `argsort`, for one, "
+        'does not promise that. A sort of the negated scores with `kind="stable"` does.',
         lambda scores, *rest: right(scores - 1e-9 * (np.arange(len(scores)) % 2), *rest),
         looks_like=lambda case, actual, expected: (
             len(set(actual)) == len(actual) and np.array_equal(case[0][actual], case[0][expected])

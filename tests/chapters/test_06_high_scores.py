@@ -112,9 +112,13 @@ def test_right_answers_in_other_styles_pass(name):
         (
             "softmax_shares",
             lambda s, x: [math.exp(a / x) / sum(math.exp(b / x) for b in s) for a in s],
-            "exponential_overflows",
+            "exponential_out_of_range",
         ),
-        ("softmax_shares", lambda s, x: special.softmax(s - s.max() / x), "temperature_cancels"),
+        (
+            "softmax_shares",
+            lambda s, x: special.softmax(s - s.max() / x),
+            "temperature_has_no_effect",
+        ),
     ],
 )
 def test_wrong_answers_as_people_write_them_are_named(name, answer, mistake):

@@ -35,7 +35,7 @@ NO_BRACKETS = TO_A - length_q**2 - 2 * q_dot_b + length_b**2
 
 WRONG = [
     ("euclidean_distance", lambda a, b: np.sum((a - b) ** 2), "squared_distance"),
-    ("euclidean_distance", lambda a, b: norm(a - b), "dimensions_not_checked"),
+    ("euclidean_distance", lambda a, b: norm(a - b), "differing_dimensions_get_through"),
     ("euclidean_distance", lambda a, b: np.sqrt(np.sum(a - b) ** 2), "summed_before_squaring"),
     ("euclidean_distance", lambda a, b: np.sqrt(np.sum(a**2 - b**2)), "difference_of_squares"),
     ("euclidean_distance", lambda a, b: np.sqrt((a - b) ** 2), "squares_not_summed"),
@@ -55,6 +55,8 @@ WRONG = [
     ("distance_by_hand", sp.sqrt(17), "lost_a_minus_sign"),
     ("distance_gap_steps", [TO_A + q_dot_a, ..., ...], "cross_term_once"),
     ("distance_gap_steps", [TO_A, NO_BRACKETS, 0], "minus_not_distributed"),
+    ("top_k", lambda s, k: np.argsort(-s, kind="stable")[np.arange(k)], "k_past_the_end"),
+    ("top_k", lambda s, k: np.argsort(-s, kind="stable")[:-1][:k], "k_reaches_the_end"),
     ("top_k", from_a_dict, "tied_scores_merged"),
     ("search_by_cosine", searching(lambda q, d: cosines(q, d).round(2)), None),
     (

@@ -45,11 +45,18 @@ SQUARED = L**2 + 1 - 2 * L * c
 
 WRONG = [
     ("normalize_rows", lambda m: m / norm(m, axis=1), "lengths_not_a_column"),
-    ("normalize_rows", unit, "zero_row_gives_nan"),
+    ("normalize_rows", unit, "zero_row_not_refused"),
     ("normalize_rows", row_by_row, "fractions_cut_off"),
     ("normalize_rows", refusing(lambda m: (m == 0).any()), "refuses_a_good_row"),
     ("normalize_rows", refusing(lambda m: norm(m) == 0), "refuses_only_all_zeros"),
     ("normalize_rows", lambda m: m.astype(float), "not_normalised"),
+    ("normalize_rows", lambda m: unit(m[m.any(axis=1)]), "zero_row_dropped"),
+    ("normalize_rows", refusing(lambda m: not m[-1].any()), "no_error_raised"),
+    (
+        "cosine_matrix",
+        lambda q, d: (unit(d) @ unit(q).T).reshape(len(q), -1),
+        "scores_in_document_order",
+    ),
     ("normalize_rows", first_row_only, "no_error_raised"),
     ("cosine_matrix", lambda q, d: unit(q) @ unit(d).reshape(d.T.shape), "reshaped_not_transposed"),
     ("cosine_matrix", lambda q, d: q @ unit(d).T / norm(q), "norm_of_the_whole_matrix"),

@@ -51,14 +51,16 @@ ANSWERS = {
         (hits_over(lambda kept, r: (kept.sum(), len(r))), "divided_by_all_pairs"),
         (hits_over(lambda kept, r: (r.sum(), kept.sum())), "precision_and_recall_swapped"),
         (hits_over(lambda kept, r: (kept.sum(), (r | ~kept).sum())), "every_rejection_a_miss"),
+        (hits_over(lambda kept, r: (kept.sum(), (r == kept).sum())), "true_negatives_as_misses"),
+        (hits_over(lambda kept, r: (kept.sum() + r[kept].sum(), r.sum())), "hits_counted_twice"),
     ],
     "threshold_for_precision": [
         (search(list), "scores_not_sorted"),
         (search(lambda scores: sorted(scores, reverse=True)), "highest_threshold"),
         (search(reaches=gt), "target_must_be_beaten"),
         (search(raises=False), "no_error_raised"),
-        (search(lambda scores: sorted(scores)[:1]), "gave_up_after_one"),
-        (search(reaches=lambda *_: True), "precision_not_tested"),
+        (search(lambda scores: sorted(scores)[:1]), "one_score_decides"),
+        (search(reaches=lambda *_: True), "precision_falls_short"),
         (lambda scores, *_: max(scores), "highest_score_returned"),
         (most_precise, "best_precision"),
     ],
@@ -67,7 +69,8 @@ ANSWERS = {
         (shares(lambda p, *_: p == p), "every_pair_in_every_bin"),
         (shares(whole=lambda relevant, _: relevant.sum()), "share_of_all_relevant"),
         (shares(whole=lambda _, kept: len(kept)), "share_of_all_pairs"),
-        (shares(lambda p, low, high: (low < p) & (p < high)), "edge_in_the_wrong_bin"),
+        (shares(lambda p, low, high: (low < p) & (p < high)), "edge_left_out"),
+        (shares(lambda p, low, high: (low < p) & (p <= high)), "edge_in_the_wrong_bin"),
         (shares(lambda p, low, high: low <= p < high), "array_as_one_truth"),
     ],
     "threshold_by_hand": [
@@ -85,6 +88,7 @@ ANSWERS = {
     "score_for_probability": [
         (sp.Rational(49, 60), "probability_for_log_odds"),
         ((9 + sp.log(sp.Rational(4, 5))) / 12, "log_of_the_probability"),
+        (9 + sp.log(4) / 12, "one_term_divided"),
     ],
 }
 WRONG = [(exercise, *pair) for exercise, pairs in ANSWERS.items() for pair in pairs]

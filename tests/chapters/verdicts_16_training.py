@@ -82,6 +82,8 @@ WRONG = [
                 lambda s, t: (softmax(s / t, 1) - np.eye(len(s))) / t / len(s),
                 "square_batch_assumed",
             ),
+            (lambda s, t: score_slopes(s, 1) / t, "softmax_of_the_raw_scores"),
+            (lambda s, t: score_slopes(s, t) * t * t, "slopes_times_temperature"),
             (one_shift, "exponential_out_of_range"),
         ]
     ),

@@ -105,8 +105,8 @@ def test_cases_suit_a_quadratic_answer(exercise):
 @pytest.mark.parametrize(
     ("name", "answer", "mistake"),
     [
-        ("top_k", lambda s, k: np.argpartition(-s, k - 1)[:k], "partition_not_sorted"),
-        ("top_k", lambda s, k: np.argpartition(s, -k)[-k:][::-1], "partition_not_sorted"),
+        ("top_k", lambda s, k: np.argpartition(-s, k - 1)[:k], "best_k_out_of_order"),
+        ("top_k", lambda s, k: np.argpartition(s, -k)[-k:][::-1], "best_k_out_of_order"),
         (
             "exact_search",
             lambda q, d, k: (

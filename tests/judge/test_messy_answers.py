@@ -39,7 +39,7 @@ def graded(code, **notebook):
 
 def test_every_pair_of_ndcg_slips_gets_both_names():
     exercise = find("ndcg_at_k")
-    chosen = """exponential_gain grades_flattened discount_off_by_one no_logarithm cutoff_ignored
+    chosen = """exponential_gain grades_flattened discount_off_by_one no_logarithm ranking_not_cut
         ideal_from_the_ranking ideal_not_cut ideal_not_best_first cutoff_off_by_one""".split()  # noqa: SIM905
     slips = [next(slip for slip in exercise.slips if slip.name == name) for name in chosen]
     pairs = [two for two in itertools.combinations(slips, 2) if two[0].fork is not two[1].fork]
@@ -91,7 +91,7 @@ def within_angle(cosines, degrees):
     [
         (
             COSINE,
-            "no_square_roots added_the_lengths zero_vector_scores_zero dimensions_not_checked",
+            "no_square_roots added_the_lengths zero_vector_scores_zero differing_dimensions_get_through",
         ),
         (FUSION, "ranks_from_zero absent_document_gets_a_vote"),
         (EVERY_HIT, "averaged_over_the_relevant"),
@@ -279,7 +279,7 @@ def test_a_pair_of_arrays_is_described_as_one():
         ),
         ("precision_at_base_rate", 0.138, "rate_applied_to_all_pairs", "all the pairs"),
         ("precision_at_base_rate", 0.139, "decimal_not_exact", "exact value"),
-        ("distance_by_hand", 45, "added_the_vectors squared_distance", "squared distance"),
+        ("distance_by_hand", 45, "added_the_vectors squared_distance", "left squared"),
         ("cosine_from_bits", -sp.sqrt(3) / 2, "wrong_sign", "minus"),
         ("cosine_from_bits", 2 / sp.sqrt(3), "reciprocal", "upside down"),
         ("cosine_from_bits", sp.Rational(3, 4), "missing_root", "root"),

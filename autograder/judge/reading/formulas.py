@@ -214,6 +214,8 @@ def operators(slot: Slot, node: ast.AST) -> Iterator[Edit]:
 def constants(slot: Slot, node: ast.AST) -> Iterator[Edit]:
     """Put another small number in place of a fixed one."""
     match node:
+        case ast.Constant() if isinstance(getattr(slot.holder, "left", None), ast.List):
+            return  # a list's length, of which its shape says more
         case ast.Constant() if (old := number(node)) is not None:
             for new in {0, 1, 2} - {old}:
                 yield replacing("wrong_constant", slot, ast.Constant(new))
