@@ -113,8 +113,21 @@ class Composer:
         least = min(map(cost, found), default=None)
         return [slips for slips in found if cost(slips) == least]
 
+    def in_fewest_words(self, slips: Slips) -> Slips:
+        """One slip in place of any two that amount to it, and that need not both have been made."""
+        for two in combinations([slip for slip in slips if slip.name], 2):
+            seen = {case: self.outcome(two, case) for case in self.main}
+            wrong = [n for n in seen if not self.agrees(n, seen[n], self.outcome((), n))]
+            is_telling = len({fingerprint(outcome) for outcome in seen.values()}) >= ENOUGH
+            if is_telling and (one := self.single(seen, wrong)) and one not in two:
+                return (one, *(slip for slip in slips if slip not in two))
+        return slips
+
     def extended(self, slips: Slips, seen: Seen, settled: Seen) -> Slips | None:
-        """One or two more slips, which account for `seen` and still for `settled`."""
+        """One or two more slips, which account for `seen` and still for `settled`.
+
+        It is empty if several would, and nothing says which was made.
+        """
 
         def fits(more: Slips, outcomes: Seen) -> bool:
             return all(self.reproduces((*slips, *more), *pair) for pair in outcomes.items())
@@ -124,11 +137,12 @@ class Composer:
         harmless = [slip for slip in free if not slip.name and not self.shows(slip, list(seen))]
         free = harmless + [slip for slip in free if slip.name]
         if fitting := [s for s in free if fits((s,), seen) and fits((s,), settled)]:
-            # Slips that break down alike, as `1 / i` and `1 / i + 1` do, cannot be told apart.
-            is_telling = (
-                not all(map(is_broken, seen.values())) or len({s.name for s in fitting}) == 1
-            )
-            return (fitting[0],) if is_telling or not fitting[0].name else None
+            if not fitting[0].name or len({slip.name for slip in fitting}) == 1:
+                return (fitting[0],)
+            if all(map(is_broken, seen.values())):
+                return None  # they break down alike, as `1 / i` and `1 / i + 1` do
+            # The known slips may hide the very cases that would tell these apart.
+            return () if named(slips) and self.shows(fitting[0], self.main) else (fitting[0],)
         quiet = [slip for slip in free if slip.name and fits((slip,), settled)]
         pairs = (two for two in combinations(quiet, 2) if two[0].fork != two[1].fork)
         return next((two for two in pairs if fits(two, seen) and fits(two, settled)), None)

@@ -29,9 +29,10 @@ NEARLY_THERE = (
     "It gives the wrong result on this input, though a small change would put that right. Start at "
     "the line below, and follow your working from there."
 )
+REFUSALS = ("no_error_raised", "wrong_exception")
 # Symptoms that say more than a suspicion about the code, or than a vague edit that mends it.
 TELLING = {
-    "no_error_raised", "wrong_exception", "wrong_signature", "returned_nothing", "rounded",
+    *REFUSALS, "wrong_signature", "returned_nothing", "rounded",
     "not_a_number", "same_for_every_input", "constant_factor", "constant_offset", "wrong_sign",
     "negated", "reversed", "transposed", "one_flat_list", "pairs_returned", *crashes.NAMED,
 }  # fmt: skip
@@ -89,6 +90,9 @@ class WrongAnswer:
                 account.mistakes = {name: otherwise} | account.mistakes
         elif name in TELLING and not account.slips and self._says_less(spots, name):
             account = Account({name: otherwise})
+        if name in account.mistakes or (name and not account.mistakes):
+            # An edit may only make up for what the symptom names, and at a line that is sound.
+            spots = [x for x in spots if x.trust and not (name in REFUSALS and x.name != name)]
         if name and not account.mistakes:
             account.mistakes[name] = otherwise
         elif findings.working:
@@ -139,9 +143,7 @@ class WrongAnswer:
     def _says_less(self, spots: Sequence[Spot], symptom: str) -> bool:
         """Whether these edits alone name the mistake, and less well than its symptom does."""
         vague = all(KINDS[spot.name].is_vague for spot in spots) and symptom != "not_a_number"
-        return not self._account.mistakes and (
-            vague or symptom in ("wrong_exception", "no_error_raised")
-        )
+        return not self._account.mistakes and (vague or symptom in REFUSALS)
 
     def _add_the_rest(self, account: Account) -> None:
         for label, cases in list(self.failing.items())[1:]:

@@ -126,7 +126,7 @@ class Trial:
         if found := self._resembled(MAIN, {case: seen[case] for case in wrong}, ()):
             return Account(found)
         if composer and (sets := composer.smallest(seen, wrong, most)):
-            account = Account(agreed(sets), sets[0])
+            account = Account(agreed(list(map(composer.in_fewest_words, sets))), sets[0])
             left = {n: seen[n] for n in wrong if not composer.reproduces(sets[0], n, seen[n])}
             # A division by zero may be the doing of the slips that are named already.
             if account.mistakes and not all(map(is_undefined, left.values())):
@@ -161,7 +161,8 @@ class Trial:
         return self._explain_rest(account, label, left, settled)
 
     def _explain_rest(self, account: Account, label: str, left: Seen, settled: Seen) -> bool:
-        if self.composer and (more := self.composer.extended(account.slips, left, settled)):
+        more = self.composer.extended(account.slips, left, settled) if self.composer else None
+        if more is not None:
             account.slips, found = (*account.slips, *more), named(more)
         elif not (
             found := self._copied(label, left) or self._resembled(label, left, account.slips)

@@ -85,6 +85,8 @@ def _outsiders(
     """Read an argument in place of a notebook's variable, or a known name for a misspelt one."""
     own = variables(function)
     inner = [function.name, *(x.name for _, x in found if isinstance(x, ast.FunctionDef))]
+    imports = [x for _, x in found if isinstance(x, ast.Import | ast.ImportFrom)]
+    inner += [(alias.asname or alias.name).partition(".")[0] for x in imports for alias in x.names]
     for stranger in dict.fromkeys(node.id for _, node in found if isinstance(node, ast.Name)):
         value = outside.get(stranger, getattr(builtins, stranger, None))
         is_data = not (callable(value) or isinstance(value, ModuleType | bool))

@@ -61,6 +61,7 @@ class Twin:
         if sum(1 for _ in ast.walk(self.module)) > MAX_NODES:
             raise LookupError("too long")
         self.outside = _outside(self.originals, self.module)
+        self._stores = {f: [x for x in ast.walk(f) if _stored(x)] for f in self.functions}
         for definition in self.functions:
             _count_steps(definition)
 
@@ -114,6 +115,8 @@ class Twin:
         namespace["print"] = lambda *_, **__: None
         for function in self.functions:
             if function in edited:
+                if any(map(_stores_itself, self._stores[function])):
+                    raise RecursionError("a list inside itself")
                 exec(_compiled(function), namespace)
                 continue
             if function not in self._compiled:
@@ -175,6 +178,27 @@ def _runs_away(value: object, depth: int = 0) -> bool:
     if type(value) is np.ndarray:
         return value.size > MAX_ARRAY_ITEMS
     return type(value) is int and value.bit_length() > MAX_ITEMS
+
+
+def _stored(node: ast.AST) -> tuple[str, list[ast.expr]] | None:
+    """The variable that a node may add items to in place, and what it adds."""
+    match node:
+        case ast.Call(ast.Attribute(ast.Name(holder), "append" | "insert" | "extend"), items):
+            return holder, items
+        case ast.Assign([ast.Subscript(ast.Name(holder))], item):
+            return holder, [item]
+        case ast.AugAssign(ast.Name(holder), _, ast.List() | ast.ListComp() as item):
+            return holder, [item]
+    return None
+
+
+def _stores_itself(node: ast.AST) -> bool:
+    """NumPy could meet such a list before the next step is counted."""
+    holder, items = _stored(node) or ("", [])
+    found = list(items)
+    for item in found:  # grows as lists are opened
+        found += [item.elt] if isinstance(item, ast.ListComp) else getattr(item, "elts", [])
+    return any(isinstance(item, ast.Name) and item.id == holder for item in found)
 
 
 def _compiled(function: ast.FunctionDef) -> types.CodeType:

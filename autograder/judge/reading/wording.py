@@ -311,7 +311,7 @@ KINDS = {
         shows_by_a_gain=True,
     ),
     **{
-        name: Kind(f"Your function never {does}, and the formula does.", needs_fractions=True)
+        name: Kind(f"Your function never {does}, and some results need that.", needs_fractions=True)
         for name, does in {
             "no_division": "divides or averages",
             "no_root": "takes a square root or a length",
