@@ -71,7 +71,8 @@ CRASHES = (
         "value_called",
         r"'(?P<a>[\w.]+)' object is not callable",
         "The line below uses {a} as if it were a function. Round brackets straight after a value "
-        "call it: they neither multiply nor index.",
+        "call it: they neither multiply nor index. Mind too that a variable hides any function of "
+        "the same name.",
     ),
     Crash(
         "no_such_function",
@@ -119,6 +120,24 @@ CRASHES = (
         f"{NUMBER} (?:object is not (?:iterable|subscriptable)|has no len|is not iterable)"
         "|invalid index to scalar variable",
         "The line below has a single number where several items are expected.",
+    ),
+    Crash(
+        "none_for_a_collection",
+        "'NoneType' (?:object is not (?:iterable|subscriptable)|has no len)",
+        "The line below has `None` where several items are expected. `.sort()` and `.append()` "
+        "give `None`, for example, and so does a function with no `return`.",
+    ),
+    Crash(
+        "string_for_a_collection",
+        "string indices must be integers",
+        "The line below looks something up in a string. Mind that a loop over a dict hands out "
+        "its keys, and not what is stored under them.",
+    ),
+    Crash(
+        "item_not_in_the_list",
+        "(?:is|x) not in list",
+        "The line below looks for an item that the list does not hold. `.index` and `.remove` "
+        "raise an error then, and `in` can test for it first.",
     ),
     Crash(
         "wrong_number_of_names",
@@ -186,7 +205,7 @@ CRASHES = (
     ),
     Crash(
         UNEXPLAINED,
-        "mismatch in its core dimension",
+        "mismatch in its core dimension|not aligned",
         "In `x @ y`, `x` needs as many columns as `y` has rows.",
     ),
     Crash(UNEXPLAINED, "^KeyError", "It looks up a key that is not there. Which key, and why?"),

@@ -91,7 +91,8 @@ def within_angle(cosines, degrees):
     [
         (
             COSINE,
-            "no_square_roots added_the_lengths zero_vector_scores_zero differing_dimensions_get_through",
+            "no_square_roots added_the_lengths zero_vector_scores_zero "
+            "differing_dimensions_get_through",
         ),
         (FUSION, "ranks_from_zero absent_document_gets_a_vote"),
         (EVERY_HIT, "averaged_over_the_relevant"),
@@ -254,6 +255,48 @@ def magnitude(a):
     assert len(seen) == len(find("magnitude").inputs(0))
 
 
+def test_no_edit_puts_a_list_inside_itself():
+    """NumPy would take all the memory there is to make an array of it."""
+    code = "def magnitude(a):\n    rows = [1]\n    rows += [x for x in a]\n    return rows"
+    twin = Twin.of(defined("magnitude", code))
+    (function,) = twin.functions
+    assert twin.run(twin.build([function]), ([2],)).value == [1, 2]
+    function.body[-2].value.elt.id = "rows"
+    with pytest.raises(RecursionError):
+        twin.build([function])
+
+
+def test_a_line_whose_slip_has_no_name_is_set_apart():
+    code = """
+def pq_distances(query, codes, codebooks):
+    pieces, out = np.split(query, len(codebooks)), []
+    for row in codes:
+        total = 0
+        for j, code in enumerate(row):
+            total += np.linalg.norm(pieces[j] - codebooks[j][code])
+            out.append(total)
+    return out"""
+    result = graded(code)
+    rows = dict(result.details)
+    assert result.mistakes == ["wrong_indentation"]
+    assert "out.append" in rows["Look at"] and "total +=" in rows["Also check"]
+
+
+def test_no_sound_line_is_blamed_for_a_returned_exception():
+    code = """
+def dot_product(a, b):
+    if len(a) == len(b):
+        return np.dot(a, b)
+    return ValueError("they differ")"""
+    result = graded(code)
+    assert result.mistakes == ["no_error_raised"] and "Look at" not in dict(result.details)
+
+
+def test_a_variable_that_a_later_line_spoils_is_not_called_right():
+    code = UNNAMED.replace("    size =", "    dot = np.tanh(dot)\n    size =")
+    assert dict(graded(code).details)["Right so far"] == "`size` is the length of `a`"
+
+
 def test_an_answer_that_does_more_than_calculate_is_not_run_again(tmp_path):
     code = "def magnitude(a):\n    open(log, 'a').write('x')\n    return np.tanh(a).sum()"
     assert not graded(code, log=tmp_path / "log").working
@@ -280,6 +323,8 @@ def test_a_pair_of_arrays_is_described_as_one():
         ("precision_at_base_rate", 0.138, "rate_applied_to_all_pairs", "all the pairs"),
         ("precision_at_base_rate", 0.139, "decimal_not_exact", "exact value"),
         ("distance_by_hand", 45, "added_the_vectors squared_distance", "left squared"),
+        ("search_budget", [15, 360, 0, 0, 4, 0, 0, 0, 768, 0, 0, 0], "commas_in_a_number", "1_000"),
+        ("order_by_alignment", ["b, c, a"], "one_long_string", "quotes of its own"),
         ("cosine_from_bits", -sp.sqrt(3) / 2, "wrong_sign", "minus"),
         ("cosine_from_bits", 2 / sp.sqrt(3), "reciprocal", "upside down"),
         ("cosine_from_bits", sp.Rational(3, 4), "missing_root", "root"),

@@ -84,7 +84,7 @@ class WrongAnswer:
             spots, account = (), Account()
         is_open = not account.mistakes
         if is_open:
-            spots = spots or repairs.evident
+            spots = spots or repairs.evident(with_guesses=name not in crashes.NAMED)
             account = Account(explanations(spots))
             if name in TELLING:
                 account.mistakes = {name: otherwise} | account.mistakes
@@ -102,11 +102,11 @@ class WrongAnswer:
         if is_unnamed and account.mistakes:
             first, explanation = next(iter(account.mistakes.items()))
             account.mistakes[first] = f"{otherwise}\nApart from that: {explanation}"
-        rows = [("Look at", f"line {spot.number}:  {spot.line}") for spot in spots if spot.line]
+        rows = _lines(spots, is_named=not is_unnamed)
         if is_open and (right := self._right_so_far(findings.working)):
             rows.append(("Right so far", right))
         working = _working(findings.working) if is_open else ()
-        return Diagnosis(account.mistakes, otherwise, tuple(dict.fromkeys(rows)), working)
+        return Diagnosis(account.mistakes, otherwise, tuple(rows), working)
 
     def _cause(self, repairs: Repairs) -> tuple[Sequence[Spot], Account]:
         """What accounts for all the failing cases of the first group, and where in the code."""
@@ -173,13 +173,14 @@ class WrongAnswer:
         ]
         each = [dict(quantities(self.trial.model, arguments)) for arguments in cases]
         found: dict[str, str] = {}
+        lasts = {line.target: line for line in lines}.values()  # a later line may spoil a value
         for words in each[0]:
             wanted = [known.get(words) for known in each]
             if len(set(map(show, wanted))) == 1:  # any constant would match
                 continue
             holders = dict.fromkeys(
                 line.target
-                for line in lines
+                for line in lasts
                 if line.target
                 and len(line.last) == len(wanted)
                 and all(map(same, line.last, wanted, repeat(1e-6)))
@@ -189,6 +190,16 @@ class WrongAnswer:
                 for variable in holders:
                     found.setdefault(variable, f"`{variable}` is {words}")
         return "; ".join(found.values())
+
+
+def _lines(spots: Sequence[Spot], *, is_named: bool) -> list[tuple[str, str]]:
+    """A line whose slip has no name is set apart, or another's name would seem to be about it."""
+    labels: dict[str, str] = {}
+    for spot in sorted(spots, key=lambda spot: not spot.trust):
+        label = "Also check" if is_named and not spot.trust else "Look at"
+        if spot.line:
+            labels.setdefault(f"line {spot.number}:  {spot.line}", label)
+    return [(label, line) for line, label in labels.items()]
 
 
 def _working(lines: Sequence[Line]) -> Details:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import Any
 
 import numpy as np
@@ -33,8 +33,10 @@ THREE_PLACES = 5e-4
 ROUNDED = 1e-3  # of its size: how far a decimal may be from what a slip gives
 SMALL = 100  # several slips, known or not, may lead to one whole number below this
 PERHAPS = "One slip that gives this number, though you may have made another:"
+PERHAPS_TWO = "Two slips that together give this number, though you may have made others:"
 MAX_DRAWS = 200
 MAX_ITEMS = 100
+COMMAS = "To Python a comma starts a new item, even inside a number. Write 1,000 as `1_000`."
 DECIMAL = (
     "That is a decimal close to the answer, and the exact value is wanted. Python turns `2/3` and "
     "`math.sqrt(2)` into decimals; `sp.Rational(2, 3)` and `sp.sqrt(2)` stay exact."
@@ -170,6 +172,8 @@ class Exact(Exercise):
             )
         if mistakes:
             (name, explanation), *further = mistakes.items()
+            if further and len(given) == 1 and not (isinstance(value, int) and abs(value) < SMALL):
+                places = PERHAPS_TWO
             result = wrong(f"{places} {explanation}".strip(), name)
             return replace(result, further=tuple(further))
         explanation, symptom = self._symptom(value, given, places)
@@ -236,6 +240,10 @@ class Exact(Exercise):
 
     def _symptom(self, value: Plain, given: list[Any], places: str) -> tuple[str, str | None]:
         target = self._target
+        if len(given) > len(target) and _has_thousands(value):
+            return COMMAS, "commas_in_a_number"
+        if len(given) < len(target) and any(isinstance(x, str) and "," in x for x in given):
+            return "Each name needs quotes of its own, with the commas outside.", "one_long_string"
         if len(given) != len(target):
             wanted = "one value" if len(target) == 1 else f"a list of {len(target)}"
             return f"You gave {in_words(value)}, and {wanted} is wanted.", "wrong_shape"
@@ -282,6 +290,13 @@ def _with_numbers(exercise: Exact, seed: int) -> Exact:
         ):
             return posed
     raise RuntimeError(f"no draw for {exercise.id} tells its mistakes apart")
+
+
+def _has_thousands(value: Plain) -> bool:
+    """Whether it reads as Python reads 4,000,000."""
+    items = items_in(value)
+    are_groups = all(type(item) is int and 0 <= item < 1_000 for item in items)
+    return are_groups and any(a == b == 0 for a, b in pairwise(items))
 
 
 def _numbered(places: Sequence[int]) -> str:

@@ -52,12 +52,12 @@ class Repairs:
                 most = count - 1
         return best
 
-    @cached_property
-    def evident(self) -> list[Spot]:
+    def evident(self, *, with_guesses: bool) -> list[Spot]:
         """The slips that are borne out, where what remains after them has no name."""
         singles = [x for x in self._sound if len(x.spots) == 1 and self.matters(x.spots[0])]
         sure = [x for x in singles if x.spots[0].trust == Trust.SURE and self._changes_results(x)]
-        partial = [x for x in singles if self._mends_most(x) or self._gains(x)]
+        guesses = singles if with_guesses else []
+        partial = [x for x in guesses if self._mends_most(x) or self._gains(x)]
         spots = [repair.spots[0] for repair in sure or partial[:1]]
         return spots + list(filter(self.matters, self.findings.facts))
 

@@ -32,6 +32,7 @@ from autograder.judge.reading.twin import is_ours, ours, placed
 
 IN_PLACE = {"append", "extend", "insert", "sort", "reverse", "update", "add", "remove", "shuffle"}
 ACTIONS = IN_PLACE | {"print", "pop", "clear", "fill", "discard", "setdefault", "heappush"}
+ALTERED_COPIES = {"append", "insert", "delete", "astype"}
 MODULES = {"np", "numpy", "math", "sp"}
 FINE_ROUNDING = 6  # decimal places
 METHODS = {"sum", "mean", "max", "min", "std", "any", "all", "copy", "keys", "values", "items"}
@@ -43,9 +44,10 @@ def evident_edits(function: ast.FunctionDef, outside: Mapping[str, object]) -> I
     yield from _outsiders(function, found, outside)
     yield from _thrown_away(function, found)
     yield from loop_edits(function)
-    for _, block in blocks(function):
+    for place, block in blocks(function):
         for position in range(len(block)):
             yield from _lost_values(block, position)
+            yield from _branches(place, block, position)
     for slot, node in found:
         yield from _expressions(slot, node)
         yield from _tests(slot, node)
@@ -111,7 +113,9 @@ def _thrown_away(function: ast.FunctionDef, found: Found) -> Iterator[Edit]:
                 subject = next((x for x in _read(value) if x in variables(function)), "")
                 if subject and not _acts(value) and not _is_doubled_sign(value):
                     kept = assignment(subject, value, node)
-                    edits.append(_safe("result_thrown_away", slot, kept))
+                    # Any other value may be left over from a look at it.
+                    mend = _sure if called(value) in ALTERED_COPIES else _safe
+                    edits.append(mend("result_thrown_away", slot, kept))
             case ast.Assign(
                 _, ast.Call(ast.Attribute(ast.Name(list_), method)) as value
             ) | ast.Return(ast.Call(ast.Attribute(ast.Name(list_), method)) as value) if (
@@ -119,6 +123,9 @@ def _thrown_away(function: ast.FunctionDef, found: Found) -> Iterator[Edit]:
             ):
                 both = ast.BoolOp(ast.Or(), [value, name(list_)])
                 yield _sure("method_returns_none", Slot(node, "value"), both)
+            case ast.Assign(_, ast.Call(ast.Attribute(ast.Call() as items, "sort")) as value):
+                in_order = like(value, func=name("sorted"), args=[items])
+                yield _sure("method_returns_none", Slot(node, "value"), in_order)
     if len(edits) > 1:  # as when both vectors are converted, and neither is kept
         yield replace(edits[0], changes=[x for edit in edits for x in edit.changes])
     yield from edits
@@ -182,12 +189,29 @@ def _lost_values(block: list[Any], position: int) -> Iterator[Edit]:
             yield _sure("doubled_sign", here, counted, counter)
 
 
+def _branches(place: Slot, block: list[Any], position: int) -> Iterator[Edit]:
+    match block[position : position + 2]:
+        case [ast.Return(ast.expr() as first), ast.Return(ast.expr() as second) as unreached]:
+            both = placed(ast.Tuple([first, second], ast.Load()), first)
+            changes = [(Slot(block[position], "value"), both)]
+            yield Edit("second_return", unreached, changes, trust=Trust.SURE)
+        case [ast.If(_, [*_, ast.Assign()], []), ast.If(_, _, [ast.Raise()]) as last]:
+            start, chain = position + 1, last
+            while start and isinstance(test := block[start - 1], ast.If) and not test.orelse:
+                start, chain = start - 1, placed(like(test, orelse=[chain]), test)
+            changes = [(place, [*block[:start], chain, *block[position + 2 :]])]
+            yield Edit("else_of_the_last_if", last, changes, trust=Trust.SAFE)
+
+
 def _same(first: ast.AST, second: ast.AST) -> bool:
     return type(first) is type(second) and ast.unparse(first) == ast.unparse(second)
 
 
 def _tests(slot: Slot, node: ast.AST) -> Iterator[Edit]:
     match node:
+        case ast.Compare(value, [ast.Eq() | ast.NotEq() as test], [ast.Attribute(_, "nan")]):
+            opposite = ast.NotEq() if isinstance(test, ast.Eq) else ast.Eq()
+            yield _sure("compared_with_nan", slot, ast.Compare(value, [opposite], [value]))
         case ast.Compare(_, [ast.Is()], [ast.Constant(bool())]):
             yield _sure("is_for_equals", slot, like(node, ops=[ast.Eq()]))
         case ast.Compare(ast.Compare(left, [first], [middle]), [second], [right]) if isinstance(
@@ -221,6 +245,8 @@ def _expressions(slot: Slot, node: ast.AST) -> Iterator[Edit]:
         case ast.BinOp(ast.List([ast.BinOp() | ast.List() | ast.Name() as row]), ast.Mult(), count):
             loop = ast.comprehension(ast.Name("_", ast.Store()), calling("range", count), [], 0)
             yield _sure("aliased_rows", slot, ast.ListComp(calling("list", row), [loop]))
+        case ast.AugAssign(_, ast.Add(), ast.Tuple([_, _]) as pair):
+            yield _safe("pair_taken_apart", Slot(node, "value"), ast.List([pair], ast.Load()))
         case ast.BinOp(_, ast.FloorDiv()) | ast.AugAssign(_, ast.FloorDiv()):
             yield _sure("cut_to_integers", slot, like(node, op=ast.Div()))
         case ast.Call(ast.Name("int"), [value]) if not called(value).startswith("arg"):

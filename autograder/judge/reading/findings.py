@@ -15,7 +15,7 @@ MAX_REPAIRS = 60
 MOST_AT_ONCE = 3  # edits and slips in one account
 MAX_LINES = 30
 VALUES_KEPT = 4  # of a line in a loop: the first few, and the last
-TRACED_CASES = 3
+TRACED_CASES = 8
 
 
 class Trust(IntEnum):

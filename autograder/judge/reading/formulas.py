@@ -42,15 +42,16 @@ OPPOSITES: dict[type, tuple[type, ...]] = {
 RELATIVES = {
     "wrong_direction": ["min max", "argmin argmax", "minimum maximum", "nsmallest nlargest"],
     "and_for_or": ["any all"],
+    "sum_or_mean": ["sum mean"],
     "wrong_function": [
-        "sum mean", "mean median", "std var", "sort argsort", "max argmax", "max maximum",
-        "log log2 log10 log1p", "exp exp2", "degrees radians", "append extend", "len sum",
+        "mean median", "std var", "sort argsort", "max argmax", "max maximum",
+        "log log2 log10", "exp exp2", "degrees radians", "append extend", "len sum",
         "keys values items", "sin cos", "arcsin arccos arctan", "ceil floor round",
         "union intersection difference", "setdiff1d setxor1d intersect1d", "sum max",
     ],
 }  # fmt: skip
 WITH_AN_AXIS = {"sum", "mean", "norm", "max", "min", "std", "var", "any", "all", "argsort", "sort"}
-NEW_ARRAYS = {"copy", "zeros_like", "empty_like", "array"}
+NEW_ARRAYS = {"copy", "zeros_like", "empty_like", "array", "full"}
 SETTINGS = {"ddof", "side", "right", "ord", "bias", "order", "method"}
 STEPS: tuple[Callable[[ast.expr], ast.expr], ...] = (
     lambda x: calling("abs", x),
@@ -111,6 +112,19 @@ def integers(slot: Slot, node: ast.AST) -> Iterator[Edit]:
         yield replacing("cut_to_integers", slot, ours("floats", node, at=node), trust=Trust.SURE)
 
 
+def booleans(slot: Slot, node: Any) -> Iterator[Edit]:
+    """Count with booleans in a dot product. This changes nothing for any other numbers."""
+    match node:
+        case ast.BinOp(_, ast.MatMult()):
+            factor = Slot(node, "right")
+        case ast.Call(_, [*_, _]) if called(node) == "dot":
+            factor = Slot(node.args, -1)
+        case _:
+            return
+    counted = ast.BinOp(factor.node, ast.Mult(), ast.Constant(1))
+    yield replacing("booleans_not_counted", factor, counted, trust=Trust.SURE)
+
+
 def comparisons(slot: Slot, node: ast.AST) -> Iterator[Edit]:
     """Turn a test round, or change its mind on a tie."""
     match node:
@@ -144,6 +158,7 @@ def calls(slot: Slot, node: Any) -> Iterator[Edit]:
     """Change a call's axis, direction or settings, or call a relative."""
     if not (function := called(node)):
         return
+    field = "id" if isinstance(node.func, ast.Name) else "attr"
 
     def having(**settings: object) -> ast.Call:
         kept = [keyword for keyword in node.keywords if keyword.arg not in settings]
@@ -155,6 +170,10 @@ def calls(slot: Slot, node: Any) -> Iterator[Edit]:
             if axis:
                 yield replacing("wrong_axis", slot, having(**axis))
             yield replacing("wrong_axis", slot, having(**axis, keepdims=True))
+        if any(keyword.arg == "keepdims" for keyword in node.keywords):
+            yield replacing("column_for_a_row", slot, having(keepdims=False))
+    if function == "log":
+        yield Edit("step_missing", node, [(Slot(node.func, field), "log1p")], trust=Trust.VAGUE)
     if function in ("sorted", "sort"):
         for reverse in (True, False):
             yield replacing("wrong_direction", slot, having(reverse=reverse))
@@ -170,7 +189,6 @@ def calls(slot: Slot, node: Any) -> Iterator[Edit]:
         if keyword.arg in SETTINGS:
             rest = [other for other in node.keywords if other is not keyword]
             yield replacing("wrong_setting", slot, like(node, keywords=rest), keyword.arg)
-    field = "id" if isinstance(node.func, ast.Name) else "attr"
     for kind, groups in RELATIVES.items():
         relatives = (x for group in map(str.split, groups) if function in group for x in group)
         for other in dict.fromkeys(relatives):
@@ -232,6 +250,7 @@ def added_steps(slot: Slot, node: Any) -> Iterator[Edit]:
     is_whole = slot.key == "value" and isinstance(slot.holder, ast.Assign | ast.AugAssign)
     is_plain = isinstance(node, ast.Constant | ast.List) or (is_whole and type(node) is ast.Name)
     if (is_result or is_whole) and not is_plain:
-        yield replacing("root_missing", slot, _root(node))
+        if not isinstance(node, ast.Compare):  # which a root would only turn into numbers
+            yield replacing("root_missing", slot, _root(node))
         for step in STEPS:
             yield replacing("step_missing", slot, step(node), trust=Trust.VAGUE)

@@ -24,7 +24,9 @@ def guessed_edits(function: ast.FunctionDef, held: places.Held) -> Iterator[Edit
         for family in families:
             yield from _singly_and_together(family, found)
 
-    yield from each(formulas.integers, surplus.afterthoughts, surplus.needless_tests)
+    yield from each(
+        formulas.integers, formulas.booleans, surplus.afterthoughts, surplus.needless_tests
+    )
     yield from places.copies(function)
     yield from places.counts(function)
     yield from each(formulas.brackets, places.ends, formulas.calls, places.indexing)

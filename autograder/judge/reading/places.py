@@ -193,6 +193,8 @@ def other_variables(function: ast.FunctionDef, found: Found, held: Held) -> Iter
     for slot, node in reversed(used):
         is_open = isinstance(node.ctx, ast.Load) and (node.lineno, node.id) not in updated
         for other in own if is_open else ():
+            if _is_beside(other, slot):
+                continue
             if node in written and other in parameters(function):
                 continue  # no answer may change its arguments
             is_ready = other != node.id and ready.get(other, 0) <= node.lineno
@@ -215,6 +217,14 @@ def other_variables(function: ast.FunctionDef, found: Found, held: Held) -> Iter
         if isinstance(node, ast.Constant) and number(node) and is_a_count:
             for size in sizes:
                 yield replacing("fixed_number", slot, size, str(node.value))
+
+
+def _is_beside(variable: str, slot: Slot) -> bool:
+    """Whether it would make `x + x`, `x - x` or `x / x`, which only put a step out of action."""
+    match slot.holder:
+        case ast.BinOp(left, ast.Add() | ast.Sub() | ast.Div(), right):
+            return variable in (getattr(left, "id", ""), getattr(right, "id", ""))
+    return False
 
 
 def _is_an_item(node: ast.AST) -> bool:

@@ -28,6 +28,7 @@ def statement_edits(function: ast.FunctionDef) -> Iterator[Edit]:
             if isinstance(outer, LOOPS):
                 yield from _starts(place, block, position)
                 yield from _updates(place, block, position)
+                yield from _stale_bests(outer)
             if isinstance(outer, (*LOOPS, ast.If)):
                 yield from _moves(place, block, position)
 
@@ -86,6 +87,18 @@ def _updates(place: Slot, block: list[Any], position: int) -> Iterator[Edit]:
                 continue
         once = [*before, assignment(total, finish, inner), *after]
         yield Edit("step_inside_the_loop", inner, [(Slot(inner, "value"), value), (place, once)])
+
+
+def _stale_bests(loop: ast.For | ast.While) -> Iterator[Edit]:
+    """Keep the value that has just beaten the best, where only its place is kept."""
+    for test in loop.body:
+        match test:
+            case ast.If(
+                ast.Compare(value, [ast.Lt() | ast.Gt() | ast.LtE() | ast.GtE()], [ast.Name(best)]),
+                [ast.Assign()],
+            ) if best not in names(loop, ast.Store):
+                kept = [*test.body, assignment(best, value, test)]
+                yield Edit("never_updated", test, [(Slot(test, "body"), kept)], best)
 
 
 def _moves(place: Slot, block: list[Any], position: int) -> Iterator[Edit]:

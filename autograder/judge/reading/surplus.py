@@ -12,6 +12,7 @@ STEPS = {
     "sign", "sqrt", "square", "sum", "mean", "max", "min", "cos", "arccos", "exp", "log", "degrees",
     "radians", "reversed", "flip", "squeeze", "accumulate", "cumsum", "ceil", "floor", "flatten",
 }  # fmt: skip
+SUMMARIES = {"all", "any", "mean"}
 TINY = 0.01
 
 
@@ -116,6 +117,10 @@ def needless_tests(slot: Slot, node: Any) -> Iterator[Edit]:
 def needless_steps(slot: Slot, node: Any) -> Iterator[Edit]:
     """Take out a part of a formula, or a whole statement."""
     match node:
+        case ast.Return(ast.Call() as result) if called(result) in SUMMARIES and (
+            each := _subject(result)
+        ):
+            yield replacing("one_result_for_all", Slot(node, "value"), each, called(result))
         case ast.BinOp(left, _, right):
             yield replacing("step_too_many", slot, left)
             yield replacing("step_too_many", slot, right)

@@ -33,8 +33,9 @@ MAX_NODES = 1_500
 MAX_SOURCE = 100_000
 # Code that reaches anything else might draw, ask, write or wait, and is not run again.
 CALCULATING = """
-    _bisect _collections _functools _heapq _operator bisect builtins collections copy fractions
-    functools heapq itertools math numpy operator pandas scipy simbook sklearn statistics sympy
+    _bisect _collections _functools _heapq _operator array bisect builtins collections copy decimal
+    fractions functools heapq itertools math numbers numpy operator pandas scipy simbook sklearn
+    statistics sympy typing
 """
 POSITION = ("lineno", "col_offset", "end_lineno", "end_col_offset")
 ACTING = {"input", "open", "breakpoint", "exec", "eval", "display", "save", "savez", "savetxt"}

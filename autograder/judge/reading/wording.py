@@ -53,6 +53,10 @@ KINDS = {
         "The result is worked out, and never returned. Printing a value shows it to you, not to "
         "the caller."
     ),
+    "second_return": Kind(
+        "This line is never reached, since the `return` above it ends the function. One `return` "
+        "can give two values, with a comma between them."
+    ),
     "method_returns_none": Kind(
         "This method changes its list or array in place and gives `None`, which you then keep as "
         "the result."
@@ -68,6 +72,9 @@ KINDS = {
         "you still read. `.copy()` makes a separate one."
     ),
     "value_overwritten": Kind("`{}` is replaced here before its earlier value has been used."),
+    "pair_taken_apart": Kind(
+        "`+=` adds a tuple's items to the list one by one. `append` keeps them together."
+    ),
     "half_a_swap": Kind(
         "This line overwrites the value that the next one needs, so both places end up the same. "
         "Swap in one step: `x, y = y, x`."
@@ -175,6 +182,9 @@ KINDS = {
         "it is no longer the original index."
     ),
     "one_item_for_all": Kind("This line picks out one item, where all of them are needed."),
+    "one_result_for_all": Kind(
+        "`{}` boils the results down to one, and each of them is wanted.", shows_by_a_gain=True
+    ),
     "missing_key": Kind(
         "This line looks up a key that `{}` does not have. Check the key. If it may rightly be "
         "absent, `.get(key, default)` allows for that."
@@ -187,6 +197,11 @@ KINDS = {
     "wrong_axis": Kind(
         "This line works along the wrong axis, or loses one. Print the `.shape` of what goes in "
         "and of what comes out.",
+        shows_by_a_gain=True,
+    ),
+    "column_for_a_row": Kind(
+        "`keepdims` leaves a column here, of shape (n, 1), and a plain row of n is needed. NumPy "
+        "pairs every item of a column with every item of a row.",
         shows_by_a_gain=True,
     ),
     "reshaped_not_transposed": Kind(
@@ -220,6 +235,11 @@ KINDS = {
     "elif_for_if": Kind(
         "`elif` is skipped whenever the test before it passes, and this one is needed either way."
     ),
+    "else_of_the_last_if": Kind(
+        "The `else` belongs to this `if` alone, so it runs even when an earlier one has passed. "
+        "`elif` joins tests into one chain."
+    ),
+    "compared_with_nan": Kind("NaN equals nothing, not even itself. `np.isnan` finds it."),
     "needless_test": Kind(
         "A test on this line singles out cases that it should not.",
         may_drop_a_guard=True,
@@ -277,6 +297,13 @@ KINDS = {
     ),
     "swapped_round": Kind("Two things on this line have changed places."),
     "wrong_function": Kind("`{}` is not the operation that this line needs.", shows_by_a_gain=True),
+    "sum_or_mean": Kind(
+        "This line is out by a count of items, as when a sum and a mean are mixed up.",
+        shows_by_a_gain=True,
+    ),
+    "booleans_not_counted": Kind(
+        "The dot product of two boolean arrays is `True` or `False`, and not a count."
+    ),
     "wrong_setting": Kind(
         "`{}=` on this line changes what the function works out, and not as the statement asks.",
         shows_by_a_gain=True,
