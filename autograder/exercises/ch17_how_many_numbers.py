@@ -100,7 +100,9 @@ _PROJECT = Fork(
 _ESTIMATES = Fork(
     lambda q, d: q @ d.T,
     slip("averaged_before_multiplying", lambda q, d: np.outer(q.mean(axis=1), d.sum(axis=1))),
-    "You combine the columns and then multiply. Multiply for each column first, and then average.",
+    "You average over the columns and then multiply. Multiply for each column first.",
+    slip("averaged_before_multiplying", lambda q, d: np.outer(q.sum(axis=1), d.sum(axis=1))),
+    "You combine the columns and then multiply. Multiply for each column first.",
     slip("one_column_only", lambda q, d: q[:, :1] * d[:, 0], lambda q, d: q[:, -1:] * d[:, -1]),
     "Only one column of `signs` counts. Add up every column's estimate.",
     slip("projections_added", lambda q, d: np.add.outer(q.sum(axis=1), d.sum(axis=1))),
@@ -111,8 +113,7 @@ _AVERAGE = Fork(
     slip("summed_not_averaged", lambda totals, n, m: totals),
     "Your total is not divided by m. Each estimate is already right on average: take their mean.",
     slip("divided_by_the_old_dimension", lambda x, n, m: x / n, lambda x, n, m: x / (n * m)),
-    "Your total is divided by n, the old dimension. Use the signs at their full size, and divide "
-    "only by m, the number of columns.",
+    "Your total ends up divided by n, the old dimension. Only m, the number of columns, belongs.",
     slip("scaled_twice", lambda totals, n, m: totals / m**2),
     "Your total is divided by m twice, as it is if each projection is divided. Divide once.",
     slip("root_once", lambda totals, n, m: totals / np.sqrt(m)),
@@ -157,8 +158,7 @@ _AS_GIVEN = Fork(
         lambda q, d: (q, d - d.mean(axis=0), d - d.mean(axis=0)),
         lambda q, d: (q - d.mean(axis=0), d - d.mean(axis=0), d - d.mean(axis=0)),
     ),
-    "The mean document is subtracted, as it is by `np.cov` and scikit-learn's `PCA`. Here the "
-    "vectors are used just as given.",
+    "The mean document is subtracted, as by `np.cov` or `PCA`. Here the vectors are used as given.",
     slip("normalised_first", lambda q, d: (q, d, unit_rows(d))),
     "You cut the documents to length 1 before you find the axes. Here they are used as given.",
     slip("query_in_the_fit", lambda q, d: (q, d, np.vstack([q, d]))),
@@ -167,20 +167,17 @@ _AS_GIVEN = Fork(
 _BEST_AXES = Fork(
     lambda axes, m: axes[:m].T,
     slip("columns_for_axes", lambda axes, m: axes[:, :m]),
-    "You take columns of the SVD's third array. The axes are its rows.",
+    "In effect you project on to the columns of the SVD's third array. The axes are its rows.",
     slip("worst_axes", lambda axes, m: axes[-m:].T),
     "You keep the axes that hold the least. `svd` puts the best first; `eigh`, last.",
     slip("all_axes_kept", lambda axes, m: axes.T),
     "Nothing is dropped from your vectors. Keep only their dot products with the first m axes.",
     slip("components_for_axes", lambda axes, m: np.eye(axes.shape[1])[:, :m]),
     "You keep the first m components as they stand. Take dot products with the axes instead.",
-    slip(
-        "axes_off_by_one",
-        lambda x, m: x[1 : m + 1].T,
-        lambda x, m: x[: m + 1].T,
-        lambda x, m: x[: m - 1].T,
-    ),
-    "You skip the first axis, or keep one too many or too few. `[:m]` holds exactly the first m.",
+    slip("axes_off_by_one", lambda x, m: x[: m + 1].T, lambda x, m: x[: m - 1].T),
+    "You keep one axis too many or too few. `[:m]` holds exactly the first m.",
+    slip("axes_off_by_one", lambda x, m: x[1 : m + 1].T, lambda x, m: x[1:m].T),
+    "You skip the first axis, which holds the most. Indices count from 0.",
 )
 _ON_THE_AXES = Fork(
     lambda q, d, axes, sizes: (q @ axes, d @ axes),
@@ -199,6 +196,12 @@ _SHORT_COSINES = slips.cosines_after(
     "You divide by the length that a vector had when it was whole. Dropping components shortens "
     "each by a different amount, so take all the lengths afterwards.",
 )
+_ONE_EACH = Fork(
+    lambda cosines, _: cosines,
+    slip("column_against_a_row", lambda x, d: x * norm(d, axis=1) / norm(d, axis=1)[:, None]),
+    "Every score meets every document's length, which makes a table. A column, as from "
+    "`keepdims=True`, does that to a flat array: give the two one shape.",
+)
 
 
 def _pca(query: Numbers, documents: Numbers, m: int) -> Any:
@@ -206,7 +209,7 @@ def _pca(query: Numbers, documents: Numbers, m: int) -> Any:
     _, sizes, axes = np.linalg.svd(fitted, full_matrices=False)
     kept = _BEST_AXES(axes, m)
     short = _ON_THE_AXES(query, documents, kept, sizes[: len(kept.T)])
-    return _SHORT_COSINES(*short, query, documents)
+    return _ONE_EACH(_SHORT_COSINES(*short, query, documents), short[1])
 
 
 def _search_to_shrink(rng: Rng) -> tuple[Numbers, Numbers, int]:
@@ -225,7 +228,7 @@ _FOUR = np.array([D1, D2, D3, [4, -2, 1]])
 PCA_COSINES = kinds.Function(
     points=3,
     done_by=("simbook.projection.shrunk_scores", "simbook.projection.principal_axes"),
-    examples=((Q, _FOUR, 2), (D2, _FOUR, 1), (Q, _FOUR, 3)),
+    examples=((Q, _FOUR, 2), (D2, _FOUR, 1), (Q, _FOUR, 3), (D3, _FOUR, 2)),
     random=_search_to_shrink,
     tolerance=1e-4,
     hints=(
@@ -252,13 +255,10 @@ _KEPT = Fork(
 )
 _CUT = Fork(
     lambda q, d, kept: (q[kept], d[:, kept]),
-    slip(
-        "rows_for_components",
-        lambda q, d, kept: (q[kept], d[kept]),
-        lambda q, d, kept: (q[kept], d[kept, kept]),
-        lambda q, d, kept: (q, d[kept]),
-    ),
-    "You keep only m documents, as `documents[:m]` does. Keep every row, and cut the columns.",
+    slip("rows_for_components", lambda q, d, m: (q[m], d[m]), lambda q, d, m: (q, d[m])),
+    "The cut falls on the documents, as in `documents[:m]`. Keep every row, and cut the columns.",
+    slip("rows_for_components", lambda q, d, kept: (q[kept], d[kept, kept])),
+    "Documents are cut off as well as components. Keep every row.",
     slip("only_one_side_cut", lambda q, d, kept: (q[kept], d)),
     "The query and the documents end up with different dimensions. Cut the components of both.",
 )
@@ -266,7 +266,7 @@ _CUT = Fork(
 TRUNCATED_COSINES = kinds.Function(
     points=2,
     done_by=("simbook.projection.shrunk_scores",),
-    examples=((*_THREE, 2), (Q, _FOUR, 1), (Q, _FOUR, 3)),
+    examples=((*_THREE, 2), (Q, _FOUR, 1), (Q, _FOUR, 3), (D3, _FOUR[:1], 2)),
     random=_search_to_shrink,
     hints=(
         "Print the shape of `documents[:m]`. What has been cut?",
@@ -274,7 +274,7 @@ TRUNCATED_COSINES = kinds.Function(
     ),
     why="Each vector loses a different share of its length to the cut. Normalising first leaves "
     "those shares in the scores, where they reorder the results.",
-    model=lambda query, rows, m: _SHORT_COSINES(*_CUT(query, rows, _KEPT(m)), query, rows),
+    model=lambda q, d, m: _ONE_EACH(_SHORT_COSINES(*(cut := _CUT(q, d, _KEPT(m))), q, d), cut[1]),
 )
 
 
@@ -357,8 +357,7 @@ WHY_ONE_VECTOR_FAILED = kinds.Choice(
 _HOLDERS = Fork(
     lambda counts: (counts > 0).sum(axis=0),
     slip("occurrences_for_holders", lambda counts: counts.sum(axis=0)),
-    "Your h adds up the word's counts. It is the number of documents that hold the word, however "
-    "often: count those above 0.",
+    "Your h adds up the word's counts. A document that holds the word adds 1, however often.",
     slip("holders_along_a_row", lambda c: (c > 0).sum(1), lambda c: (c > 0).sum(1)[:, None]),
     "You count the different words in each document. For h, count down each column: `axis=0`.",
 )
@@ -374,14 +373,14 @@ _ODDS = Fork(
 )
 _RARITY = Fork(
     np.log1p,
-    slip("one_left_out", np.log),
-    "The 1 inside the logarithm is missing, so a word in most documents earns less than 0.",
+    slip("one_left_out", np.log, lambda odds: np.maximum(np.log(odds), 0)),
+    "The 1 inside the logarithm is missing. It keeps even a common word's rarity above 0.",
     slip("one_added_twice", lambda odds: np.log(2 + odds)),
     "Your logarithm has 2 where the formula has 1. `np.log1p` adds a 1 of its own.",
     slip("wrong_logarithm", lambda odds: np.log10(1 + odds), lambda odds: np.log2(1 + odds)),
     "The logarithm is the natural one, `np.log`.",
     slip("no_logarithm", lambda odds: 1 + odds),
-    "You never take the logarithm in the rarity.",
+    "The rarity reaches your credit with no logarithm taken.",
     slip("rarity_left_out", np.ones_like),
     "The word's rarity has no effect on your credit. Multiply by it.",
 )
@@ -411,7 +410,7 @@ _SATURATE = Fork(
     slip("other_bm25", lambda f, k: 2.5 * f / (f + k)),
     "You multiply by 5/2, as some versions of BM25 do. This formula does not.",
     slip("count_not_in_the_denominator", lambda f, k: f / k),
-    "Your credit grows without limit. The count is in the denominator too: f + K.",
+    "The count is divided by K alone. It belongs in the denominator too: f + K.",
 )
 
 
@@ -435,6 +434,8 @@ BM25_WEIGHTS = kinds.Function(
         (np.array([[2, 1, 0], [0, 1, 0]]),),
         (np.array([[1, 0, 4], [1, 1, 0], [2, 0, 0]]),),
         (np.array([[20, 0], [0, 9], [0, 30], [0, 12]]),),  # a credit above 1 survives truncation
+        (np.array([[2, 0, 1]]),),
+        (np.array([[1], [1], [4]]),),
     ),
     random=_counts,
     hints=(
@@ -464,17 +465,15 @@ _TOKEN_TABLE = Fork(
 _BEST_MATCHES = Fork(
     lambda table: table.max(axis=1),
     slip("best_for_each_document_token", lambda table: table.max(axis=0)),
-    "You find a match for each token of the document, so a long one scores more. It is each query "
-    "token that picks its best.",
+    "You find a match for each token of the document. It is each query token that picks its best.",
     slip("one_best_cell", lambda table: table.max(keepdims=True)[0]),
     "You keep only the largest entry of the whole table. Every query token has a best match.",
     slip("best_not_reset", lambda table: np.maximum.accumulate(table.max(axis=1))),
     "One token's best match carries over to the next. Start afresh for each query token.",
     slip("positions_for_scores", lambda table: table.argmax(axis=1)),
-    "You add up where the best matches are. `argmax` gives positions, and `max` gives values.",
+    "You take where a best match is, not its score. `argmax` gives positions, and `max` values.",
     slip("no_maximum", lambda table: table.sum(axis=1), lambda table: table.mean(axis=1)),
-    "Every token of the document counts in your score, which dilutes the match again. Keep only "
-    "the largest of each row.",
+    "Every token of the document counts, which dilutes the match. Only each row's largest should.",
     slip("worst_match", lambda table: table.min(axis=1)),
     "You take each token's lowest dot product. Higher is better.",
     slip("matching_rows_only", np.diagonal),
@@ -495,7 +494,7 @@ _ADD_MATCHES = Fork(
     slip("averaged_the_matches", lambda best, _: best.mean(), lambda best, n: best.sum() / n),
     "You divide by a number of tokens. MaxSim is the plain sum of the best matches.",
     slip("matches_not_summed", lambda best, _: best),
-    "You return each token's best match. Add them up.",
+    "The tokens' results come back one by one. MaxSim adds them up.",
 )
 
 
@@ -516,6 +515,8 @@ MAX_SIM = kinds.Function(
         arrays([[1, 0], [0, 1]], [[3, -1], [1, 2], [-2, 1]]),
         arrays([[1, 2]], [[2, 1], [0, 3]]),
         arrays([[1, 0], [0, 1]], [[2, -2], [1, -3]]),
+        arrays([[1, 0], [0, 4], [0, 4]], [[0, -30], [-1, -40]]),
+        arrays([[1, 2], [3, -1]], [[2, 1]]),
     ),
     random=_two_texts,
     hints=(

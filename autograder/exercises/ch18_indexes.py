@@ -25,6 +25,8 @@ _DISTANCES = Fork(
     "You add up the sizes of the gaps. A Euclidean distance adds their squares.",
     slip("added_before_squaring", lambda query, rows: abs((rows - query).sum(axis=-1))),
     "You add the differences first, so opposite signs cancel. Square each one before you add.",
+    slip("not_squared", lambda q, d: (q - d).sum(axis=-1), lambda q, d: (d - q).sum(axis=-1)),
+    "The differences are added with their signs, so they cancel. A distance adds their squares.",
 )
 _LOWER = Fork(1, slip("farthest_first", -1), "You prefer the larger distance. Lower is better.")
 _STEP = Fork(
@@ -34,7 +36,7 @@ _STEP = Fork(
         lambda rows, far, here, _: next((n for n in rows if far[n] < far[here]), here),
         lambda rows, far, here, _: next((n for n in rows[::-1] if far[n] < far[here]), here),
     ),
-    "You move to the first or last link that is nearer. Score them all, and take the nearest.",
+    "You take the first or last link that beats where you stand. Take the best of them all.",
     slip("nearest_to_here", lambda rows, _, at, d: min(rows, key=lambda n: norm(d[n] - d[at]))),
     "You choose the link that is nearest to where you stand. Measure each from the query.",
 )
@@ -42,10 +44,7 @@ _REACHABLE = Fork(
     lambda links, here: links[here],
     slip("links_ignored", lambda links, here: [n for n in range(len(links)) if n != here]),
     "You consider every document. Only those in `links` for where you stand can be seen.",
-    slip(
-        "links_both_ways",
-        lambda links, here: [n for n in range(len(links)) if n in links[here] or here in links[n]],
-    ),
+    slip("links_both_ways", lambda to, i: [n for n in range(len(to)) if n in to[i] or i in to[n]]),
     "You also follow links backwards. `links[i]` says only where you can go from i.",
 )
 _NO_LINKS = Fork(
@@ -56,7 +55,7 @@ _NO_LINKS = Fork(
 _MOVES = Fork(
     lambda far, path, n: far[n] < far[path[-1]],
     slip("one_step_only", lambda far, path, n: len(path) == 1 and far[n] < far[path[0]]),
-    "You stop after one step. Repeat until no link is nearer than where you stand.",
+    "The walk ends after one step at most. It must go on until no link is nearer the query.",
     slip(
         "compared_with_the_start",
         lambda far, path, n: far[n] < far[path[0]],
@@ -104,11 +103,16 @@ _FIVE = (
 # The nearest link is neither first nor last, and is not the nearest along the axes.
 _FAN = *arrays([0, 0], [[9, 1], [6, 0], [3, 3], [0, 5], [1, 1]]), [[1, 2, 3], [0], [4], [0], [3]]
 _DEAD_END = (*arrays([0, 0], [[3, 0], [2, 0], [0, 1]]), [[1], [], [1]])
+# From 5 the walk visits every row: 0 by a lone link, and last the query itself.
+_CHAIN = (
+    *arrays([1, 1, 1], [[1, 1, 1.75], [1, 1, 1], [1, 1.7, 1], [3, 1, 1], [1, 1, 13], [1, 1, 16]]),
+    [[2, 3], [2], [1, 0], [0], [3, 5], [4]],
+)
 
 GREEDY_WALK = kinds.Function(
     points=2,
     done_by=("simbook.graph_index.Graph",),
-    examples=((*_FIVE, 0), (*_FIVE, 3), (*_FIVE, 4), (*_FAN, 0)),
+    examples=((*_FIVE, 0), (*_FIVE, 3), (*_FIVE, 4), (*_FAN, 0), (*_CHAIN, 5)),
     random=_graph_search,
     edges={"a document with no links": ((*_DEAD_END, 0), (*_DEAD_END, 1))},
     hints=(
@@ -129,7 +133,7 @@ _MERGE = Fork(
         lambda beam, new, _: [*beam, *new],
         lambda beam, new, opened: [*beam, *(n for n in new if n not in opened)],
     ),
-    "A document can be in your beam twice, and crowd another out. Add only those not in the beam.",
+    "A document can be in your beam twice, and crowd another out. Each belongs there only once.",
     slip("runners_up_forgotten", lambda beam, new, _: list(new) or beam),
     "Your new beam holds only the links just scored. Keep the old beam too, and cut them together.",
     harmless=[lambda beam, new, _: sorted({*beam, *new})],
@@ -145,26 +149,34 @@ _LAST_CUT = Fork(lambda beam, width: beam, harmless=[lambda beam, width: beam[:w
 _KEEP = Fork(
     lambda beam, far, width: _CUT(sorted(beam, key=far), width),
     slip("cut_before_sorting", lambda x, far, k: sorted(x[:k], key=far), lambda x, far, k: x[:k]),
-    "You cut the beam before it is in order, so near newcomers are lost. Sort it, and then cut.",
+    "The beam is not in order of distance when it is cut. The cut must keep the `width` nearest.",
+    slip("farthest_kept", lambda beam, far, width: sorted(beam, key=far)[-width:]),
+    "The cut keeps the wrong end of the beam. It is the `width` nearest that stay.",
 )
 _IN_TURN = Fork(
     list,
     slip("stops_at_the_best", lambda beam: beam[:1]),
     "You stop once the best is opened, as greedy search does. Go on until the whole beam is.",
     slip("opened_out_of_order", reversed, sorted),
-    "You do not open the nearest that is waiting. Which goes first decides which stay in the beam.",
+    "Documents are not opened one at a time, best first. Each opening can push others out.",
 )
-_ONCE = Fork(False, slip("one_step_only", True), "You open only `start`. Open all of the beam.")
+_STOPS = Fork(
+    False,
+    slip("one_step_only", True),
+    "Only `start` gets opened. Go on until the whole beam has been.",
+    slip("stops_at_a_dead_end", lambda rows: not rows),
+    "The search ends at a document with no links, though others in the beam still wait their turn.",
+)
 _RESULT = Fork(
     lambda beam, _: beam,
     slip("nearest_last", lambda beam, _: beam[::-1]),
-    "You have the nearest last. Put it first.",
+    "The beam comes back with its best last. Put it first.",
     slip("index_order", lambda beam, _: sorted(beam)),
     "You give the rows in the order of their indices. Order them by distance.",
     slip("best_only", lambda beam, _: beam[0]),
-    "You return only the nearest. Return the whole beam.",
+    "A single row comes back. Return the whole beam.",
     slip("opened_returned", lambda beam, opened: opened),
-    "You return every document that was opened. Return the beam.",
+    "You return the documents in the order that they were opened. Return the final beam.",
 )
 
 
@@ -173,7 +185,7 @@ def _beam(query: Numbers, documents: Numbers, links: Links, start: int, width: i
     while waiting := [n for n in _IN_TURN(beam) if n not in opened]:
         opened.append(waiting[0])
         beam = _KEEP(_MERGE(beam, _REACHABLE(links, waiting[0]), opened), far.__getitem__, width)
-        if _ONCE():
+        if _STOPS(links[waiting[0]]):
             return beam
     return _RESULT(_LAST_CUT(beam, width), opened)
 
@@ -184,13 +196,18 @@ _PUSHED = (
     [[1, 2, 3], [5], [4, 6], [5], [2], [1], [4]],
 )
 _CUT_OFF = (*arrays([0], [[3], [2], [1]]), [[1], [0], [1]])  # nothing links to the nearest
+_BLIND_ALLEY = (*arrays([0], [[4], [2], [3], [1]]), [[1, 2], [], [3], [2]])
+_SPARSE = (*_FIVE, 0, 9), (*_DEAD_END, 0, 3), (*_DEAD_END, 1, 2), (*_BLIND_ALLEY, 0, 2)
 
 BEAM_SEARCH = kinds.Function(
     points=4,
     done_by=("simbook.graph_index.Graph",),
-    examples=((*_FIVE, 0, 2), (*_FIVE, 0, 1), (*_PUSHED, 0, 3), (*_FAN, 0, 3), (*_CUT_OFF, 0, 2)),
+    examples=(
+        *((*_FIVE, 0, 2), (*_FIVE, 0, 1), (*_PUSHED, 0, 3), (*_FAN, 0, 3), (*_CUT_OFF, 0, 2)),
+        *((*_CHAIN, 5, 1), (*_CHAIN, 1, 3)),
+    ),
     random=lambda rng: (*_graph_search(rng), int(rng.integers(2, 5))),
-    edges={"a beam wider than all that can be reached": ((*_FIVE, 0, 9), (*_DEAD_END, 0, 3))},
+    edges={"a beam with room to spare, or a document with no links": _SPARSE},
     hints=(
         "Keep two things: the beam, as a list in order of distance, and a set of the rows that "
         "you have opened.",
@@ -224,6 +241,10 @@ def _route(documents: Numbers) -> list[int]:
     return greedy_walk(documents[3], documents, _others(documents)[1], 0)
 
 
+def _line(*places: int) -> list[list[int]]:
+    return [[place, 0] for place in places]
+
+
 STRANDED_DOCUMENT = kinds.Construct(
     points=2,
     shape=(4, 2),
@@ -239,19 +260,11 @@ STRANDED_DOCUMENT = kinds.Construct(
     why="Being someone's nearest is not mutual, so an outlier may have no link coming in, and no "
     "beam can find it. HNSW links each newcomer both ways for that reason.",
     mistakes=explained(
-        slip("tied_links", [[0, 0], [1, 0], [-2, 0], [2, 0]], looks_like=_tied),
+        slip("tied_links", _line(0, 1, -2, 2), looks_like=_tied),
         "Two of your documents coincide, or one has a tie for its second link. Move one a little.",
-        slip(
-            "linked_directly",
-            [[0, 0], [1, 0], [9, 0], [3, 0]],
-            looks_like=lambda documents: _route(documents) == [0, 3],
-        ),
+        slip("linked_directly", _line(0, 1, 9, 3), looks_like=lambda rows: _route(rows) == [0, 3]),
         "The fourth is one of the first's two nearest, so a single step finds it.",
-        slip(
-            "linked_on_the_way",
-            [[0, 0], [2, 0], [5, 0], [9, 0]],
-            looks_like=lambda documents: _route(documents)[-1] == 3,
-        ),
+        slip("linked_on_the_way", _line(0, 2, 5, 9), looks_like=lambda rows: 3 in _route(rows)),
         "The first does not link to the fourth, but it leads to a document that does.",
     ),
 )
@@ -326,7 +339,7 @@ _BOOKS = Fork(
 _CODE = Fork(
     lambda far, books: far.argmin(axis=1),
     slip("distances_for_indices", lambda far, _: far.min(axis=1), lambda far, _: far.min(1) ** 2),
-    "You return how near the centroids are. The code says which they are: use `argmin`.",
+    "You return the centroids' scores. The code says which centroids they are: their indices.",
     slip(
         "centroids_for_indices",
         lambda far, books: books[range(len(far)), far.argmin(axis=1)],
@@ -361,6 +374,7 @@ PQ_ENCODE = kinds.Function(
         (_QUERY, _CODEBOOKS),
         arrays([0, 0, 5, 1], [[[0, 5], [3, 3], [9, 9]], [[9, 9], [0, 1], [4, 1]]]),
         arrays([0.4, -2, 7], [[[0], [1]], [[0], [-3]], [[5], [8]]]),
+        arrays([1, 2, -3], [[[1, 2, 3], [1, 2, -2.9], [1, 2, -3], [1, 2, -2.5]]]),
     ),
     random=_vector_and_codebooks,
     hints=(
@@ -382,8 +396,12 @@ _TABLE_ENTRY = Fork(
     slip("added_before_squaring", lambda books, pieces: np.square((books - pieces).sum(axis=2))),
     "You add a piece's gaps and then square, so opposite signs cancel. Square each gap first.",
     slip("not_squared", lambda b, p: abs(b - p).sum(axis=2), lambda b, p: (p - b).sum(axis=2)),
-    "You add the differences without squaring each.",
-    slip("averaged_the_squares", lambda books, pieces: np.square(books - pieces).mean(axis=2)),
+    "The gaps reach the sum unsquared. A squared distance adds the square of each.",
+    slip(
+        "averaged_the_squares",
+        lambda books, pieces: np.square(books - pieces).mean(axis=2),
+        lambda books, pieces: np.square(books - pieces).mean(axis=2) / len(books),
+    ),
     "You average the squared gaps. A squared distance is their sum.",
 )
 _AS_ASKED = Fork(
@@ -417,15 +435,13 @@ _TOTALS = Fork(
     "You give the root of the total. The squared distance is wanted.",
     slip("total_squared", np.square),
     "You square the total. It is each piece's entry that is a square, and those are just added.",
-    slip("results_sorted", np.sort),
-    "You sort the distances, which loses whose each is. Keep the order of `codes`.",
 )
 
 
 def _looked_up(query: Numbers, codes: Any, codebooks: Numbers) -> Any:
     pieces = _AS_ASKED(_PIECES(query, len(codebooks)), codebooks)
     tables = known("the look-up tables", _TABLE_ENTRY(_BOOKS(codebooks), pieces[:, None]))
-    return _TOTALS(_ADD_ENTRIES(_LOOK_UP(tables, codes)))
+    return slips.UNSORTED(_TOTALS(_ADD_ENTRIES(_LOOK_UP(tables, codes))))
 
 
 def _coded_search(rng: Rng) -> tuple[Any, ...]:
@@ -440,6 +456,7 @@ PQ_DISTANCES = kinds.Function(
     examples=(
         (_QUERY, np.array([[1, 0]]), _CODEBOOKS),
         (_QUERY, np.array([[0, 0], [0, 1], [1, 1]]), _CODEBOOKS),
+        (_QUERY[:2], np.array([[1], [0], [1]]), np.array([[[4.0, 0], [1, 2]]])),
     ),
     random=_coded_search,
     hints=(
@@ -476,7 +493,7 @@ _GUARD = Fork(np.asarray, harmless=[np.abs, lambda gap: gap.clip(min=0)])
 _EXTRA = Fork(
     np.sqrt,
     slip("no_square_root", np.asarray),
-    "You leave out the last root. The gap is what the new component's square must be.",
+    "The gap goes in with no root taken. It is what the new component's square must be.",
 )
 _ATTACH = Fork(
     lambda rows, extra: np.column_stack([rows, extra]),
@@ -486,6 +503,8 @@ _ATTACH = Fork(
     "You return only the new components. Join them on to the documents.",
     slip("flattened", np.append),
     "Your result is one flat row, as `np.append` gives with no `axis`. Try `np.column_stack`.",
+    slip("added_not_joined", lambda rows, extra: rows + extra[:, None]),
+    "The new component is added to each old one. `+` joins two lists, but with an array it adds.",
 )
 
 
@@ -518,6 +537,8 @@ LIFT_DOCUMENTS = kinds.Function(
         arrays([[1, 2, 2], [1, 0, 0]]),
         arrays([[0, 0], [-6, -8], [2, 1]]),
         arrays([[0.5, 0], [0.375, 0.5]]),  # too small an R still has a root here
+        arrays([[0, -1], [1, 0], [0.998, 0]]),
+        arrays([[2, -1, 2]]),
     ),
     random=_with_a_whole_longest_length,
     edges={

@@ -68,8 +68,7 @@ def _pilot(rng: Rng) -> tuple[Numbers, Numbers, float]:
 _DDOF = Fork(
     1,
     slip("divided_by_n", 0),
-    "Your spread divides by the number of values, as `np.std` does unless you pass `ddof=1`. That "
-    "makes a small pilot's spread too small.",
+    "Your spread divides by the number of values, not one less, as `np.std` does without `ddof=1`.",
 )
 _DEVIATION = Fork(
     lambda values: np.std(values, ddof=_DDOF()),
@@ -89,6 +88,7 @@ _SPREAD = Fork(
         lambda old, new: _DEVIATION(old),
         lambda old, new: _DEVIATION(np.append(old, new)),
         lambda old, new: _DEVIATION(new) - _DEVIATION(old),
+        lambda old, new: abs(_DEVIATION(new) - _DEVIATION(old)),
     ),
     "You take the spread of the systems' own values. Subtract query by query first, so that each "
     "query's difficulty cancels.",
@@ -104,7 +104,7 @@ _STANDARD_ERRORS = Fork(
 _SQUARE = Fork(
     lambda z, spread, gain: (z * spread / gain) ** 2,
     slip("not_squared", lambda z, spread, gain: z * spread / gain),
-    "You stop at √N. The standard error falls with the root of the number of queries: square it.",
+    "The fraction is not squared. It is only √N, since the standard error falls with the root.",
     slip(
         "partly_squared",
         lambda z, spread, gain: z * (spread / gain) ** 2,
@@ -143,6 +143,7 @@ QUERIES_NEEDED = kinds.Function(
         (*arrays([0.5, 0.5, 0.5], [0.3, 0.6, 0.9]), 0.11),
         (*arrays([0.1, 0.9, 0.4, 0.7], [0.2, 0.8, 0.6, 0.7]), 0.06),
         (*arrays([1, 0, 0.5, 1, 0.2], [0, 1, 0.5, 0.6, 0.9]), 0.03),
+        (*arrays([0.9, 0.5], [0.7, 0.4]), 0.31),
     ),
     random=_pilot,
     hints=(
@@ -171,8 +172,7 @@ _TOTALS = Fork(
     ),
     "You set a mean beside a total. Use the same kind for the flipped and the real.",
     slip("lost_the_sign", lambda d, s: (s @ d, abs(d).sum()), lambda d, s: (s @ abs(d), d.sum())),
-    "The differences lose their own signs before they are added, so a loss counts as a win. Add "
-    "first, and take the absolute value of the total.",
+    "Differences lose their signs before they are added. Only a total's sign should be dropped.",
 )
 _SIZES = Fork(
     lambda totals, real: (abs(totals), abs(real)),
@@ -191,7 +191,7 @@ _AS_FAR = Fork(
 _OUT_OF = Fork(
     lambda count, rows, columns: (count, rows),
     slip("divided_by_the_wrong_count", lambda k, _, n: (k, n), lambda k, _, n: (k, 2**n)),
-    "You divide by the number of queries, or of all possible flips. Divide by the number of rows.",
+    "What you divide by depends on the number of queries. A share of the rows is out of the rows.",
     slip("one_added_to_both", lambda count, rows, columns: (count + 1, rows + 1)),
     "You add 1 to the count and to the number of rows, as some tests do. Give the plain share.",
 )
@@ -214,6 +214,10 @@ SHARE_AS_LUCKY = kinds.Function(
         arrays([-0.5, -0.25, -1], _ALL_FLIPS),
         arrays([0.5, -0.25, 0], _ALL_FLIPS[:5]),
         arrays([1, -0.25, 0.25], _ALL_FLIPS[:2]),
+        arrays([0.5, -0.5], [[1, 1], [1, -1], [-1, -1]]),
+        arrays([0.5, 0.25], [[1, -1], [1, -1], [-1, -1]]),
+        arrays([0.5, 0.25], [[-1, 1]]),
+        arrays([0], [[1], [-1]]),
     ),
     random=_flips,
     hints=(
@@ -239,16 +243,15 @@ _CUT = slips.cut_off(
     "depth",
     "depth_off_by_one",
     slip("depth_ignored", lambda ranking, _: ranking),
-    "You pool every result. Keep each list's first `depth`.",
+    "Results below `depth` reach your pool too. Only each list's first `depth` belong.",
+    slip("past_the_end", lambda ranking, depth: [ranking[n] for n in range(depth)]),
+    "A ranking may be shorter than `depth`, or empty, and you reach past its end. A slice cannot.",
 )
 _FIRST = Fork(
     lambda rankings, depth, _: [_CUT(ranking, depth) for ranking in rankings],
     slip("cut_the_systems", lambda r, k, _: r[:k], lambda r, k, _: [x[:k] for x in r[:k]]),
-    "`rankings[:depth]` keeps only the first few systems. Keep them all, and cut each one's list.",
-    slip(
-        "labelled_dropped_first",
-        lambda rankings, k, labels: [[x for x in r if x not in labels][:k] for r in rankings],
-    ),
+    "Only the first `depth` systems count, as with `rankings[:depth]`. The cut is for each list.",
+    slip("labelled_dropped_first", lambda r, k, y: [[x for x in s if x not in y][:k] for s in r]),
     "You drop the labelled documents before you cut, so later ones move up into the pool.",
     slip("cut_the_pool", lambda rankings, depth, _: [[x for r in rankings for x in r][:depth]]),
     "You stop at `depth` documents in all, so later systems get no say. Cut each system's list.",
@@ -258,7 +261,7 @@ _FIRST = Fork(
 _UNLABELLED = Fork(
     lambda name, labels: name not in labels,
     slip("zero_taken_for_unjudged", lambda name, labels: not labels.get(name)),
-    "A grade of 0 is a judgement, though Python treats 0 as false. Ask if the id is in `labels`.",
+    "A grade of 0 is taken for no label, as it is by `not`. Any id in `labels` has been judged.",
     slip("labelled_kept", True),
     "You keep documents that already have a label.",
     slip("kept_the_labelled", lambda name, labels: name in labels),
@@ -274,7 +277,7 @@ _ONCE = Fork(
 _ORDER = Fork(
     sorted,
     slip("order_gives_away_the_system", list),
-    "Your list keeps the systems' order, which tells a judge who ranked what first. Sort it.",
+    "Your list keeps the systems' order, which could sway a judge. It must come back sorted.",
 )
 
 
@@ -290,6 +293,7 @@ STILL_TO_JUDGE = kinds.Function(
         ([["c", "a", "e", "f"], ["b", "c", "d", "g"], ["h", "a", "b", "c"]], 2, {"a": 0, "b": 2}),
         ([["a", "b"], ["b", "a"]], 1, {"a": 1, "b": 0}),
         ([["b 2"], [], ["d", "b"]], 3, {"z": 1}),  # a set is read in order of repr, and so fails
+        ([["b", "a", "c"]], 2, {"c": 1}),
     ),
     random=_pool_case,
     hints=(
@@ -306,7 +310,7 @@ STILL_TO_JUDGE = kinds.Function(
             lambda *case: _to_judge(*case)[1:] + _to_judge(*case)[:1],
             looks_like=lambda _, ids, wanted: isinstance(ids, list) and sorted(ids) == wanted,
         ),
-        "These are the right ids, out of alphabetical order. A set keeps no order, so sort last.",
+        "The ids come back out of alphabetical order, as a set may leave them.",
     ),
 )
 
@@ -356,26 +360,27 @@ def _two_labellers(rng: Rng) -> tuple[Numbers, Numbers]:
     return yours, models
 
 
-_ABOVE_ZERO = "Some grades above 0 do not count as relevant in yours. Test both arrays for `> 0`."
+_ABOVE_ZERO = "A grade above 1 is not counted as relevant. In both arrays, any grade above 0 is."
+_ONE_TOO = "A grade of 1 is not counted as relevant. In both arrays, any grade above 0 is."
 _RELEVANT_OR_NOT = Fork(
     lambda y: (y > 0, y == 0),
-    slip(
-        "one_grade_only",
-        lambda y: (y == 1, y == 0),
-        lambda y: (y == 1, y != 1),
-        lambda y: (y > 1, y < 2),
-    ),
+    slip("one_grade_only", lambda y: (y == 1, y == 0), lambda y: (y == 1, y != 1)),
     _ABOVE_ZERO,
+    slip("lowest_grade_left_out", lambda y: (y > 1, y < 2), lambda y: (y > 1, y == 0)),
+    _ONE_TOO,
 )
 _ACCEPTED = Fork(
     lambda models, yours: models > 0,
-    slip("one_grade_only", lambda models, _: models == 1, lambda models, _: models > 1),
+    slip("one_grade_only", lambda models, _: models == 1),
     _ABOVE_ZERO,
+    slip("lowest_grade_left_out", lambda models, _: models > 1),
+    _ONE_TOO,
     slip("grades_not_booleans", lambda models, _: models),
     "You add up the model's grades, so a 2 counts twice. Turn them into booleans with `> 0` first.",
     slip("equal_grades_demanded", lambda models, y: np.where(y > 0, models == y, models > 0)),
-    "You count no hit where a 1 meets a 2, as with `==` or `&` on the grades themselves. A hit "
-    "needs only that both are above 0.",
+    "You count a hit only where the two grades are equal. It needs only that both are above 0.",
+    slip("grades_met_bit_by_bit", lambda models, y: np.where(y > 0, models & y, models) > 0),
+    "You count no hit where a 1 meets a 2, as with `&` on the grades. Make them booleans first.",
 )
 _A_COUNT = "You stop at a count. Divide it by the number of pairs that it is a share of."
 _HITS = Fork(
@@ -394,8 +399,7 @@ _FALSE_ALARMS = Fork(
     slip(
         "misses_for_false_alarms", lambda n: (n.misses, n.relevant), lambda n: (n.misses, n.others)
     ),
-    "Your false-alarm rate counts the relevant pairs that are missed. A false alarm is an "
-    "irrelevant pair that is accepted.",
+    "Your false-alarm rate counts misses. A false alarm is an irrelevant pair that is accepted.",
     slip("rejections_for_false_alarms", lambda n: (n.others - n.alarms, n.others)),
     "You count the irrelevant pairs that are rightly turned down. The false alarms are the others.",
 )
@@ -415,9 +419,8 @@ _TRUTH = Fork(
     slip("model_taken_for_the_truth", lambda yours, models: (models, yours)),
     "You measure your grades against the model's. Yours are the truth here.",
 )
-_IN_ORDER = Fork(
-    1, slip("rates_swapped", -1), "The two have changed places: the hit rate is first."
-)
+_IN_ORDER = Fork(1, slip("rates_swapped", -1), "The two are swapped: the hit rate comes first.")
+_SCALE = Fork(1, slip("percentage", 100), "You give percentages. A rate runs from 0 to 1.")
 
 
 def _rates(yours: Numbers, models: Numbers) -> Any:
@@ -426,7 +429,7 @@ def _rates(yours: Numbers, models: Numbers) -> Any:
     n = SimpleNamespace(hits=accepted[relevant].sum(), alarms=accepted[irrelevant].sum())
     n.relevant, n.others = relevant.sum(), irrelevant.sum()
     n.accepted, n.pairs, n.misses = accepted.sum(), len(yours), n.relevant - n.hits
-    return (_HITS(n), _ALARM_RATE(*_FALSE_ALARMS(n), n))[:: _IN_ORDER()]
+    return (_SCALE() * _HITS(n), _SCALE() * _ALARM_RATE(*_FALSE_ALARMS(n), n))[:: _IN_ORDER()]
 
 
 LABELLER_RATES = kinds.Function(
@@ -435,6 +438,9 @@ LABELLER_RATES = kinds.Function(
         (np.array([1, 1, 0, 0, 0, 0]), np.array([1, 0, 1, 1, 1, 0])),
         (np.array([2, 1, 2, 3, 0, 0, 0]), np.array([1, 2, 0, 3, 2, 0, 0])),
         (np.array([1, 0, 0, 0, 2]), np.array([0, 0, 0, 0, 0])),
+        (np.array([1, 0, 0]), np.array([3, 3, 1])),
+        (np.array([2, 0, 0]), np.array([2, 0, 0])),
+        (np.array([0, 3]), np.array([1, 0])),
     ),
     random=_two_labellers,
     hints=(
@@ -469,11 +475,7 @@ LABELLER_FLIPS_THE_WINNER = kinds.Construct(
     why="A labeller that is right on most pairs can still choose the winner, because the gaps "
     "between good systems are smaller than its errors.",
     mistakes=explained(
-        slip(
-            "not_shares",
-            [[60, 0], [50, 28]],
-            looks_like=lambda rows: rows.min() < 0 or rows.max() > 1,
-        ),
+        slip("not_shares", [[60, 0], [50, 28]], looks_like=lambda x: x.min() < 0 or x.max() > 1),
         "Each number is a share, from 0 to 1.",
         slip(
             "lead_too_small",

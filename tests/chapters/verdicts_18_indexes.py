@@ -42,6 +42,24 @@ def lowest_row_first(query, documents, links, start, width):
     return beam
 
 
+def never_to_row_zero(query, documents, links, start):
+    far, path = norm(documents - query, axis=1), [start]
+    while (best := min([path[-1], *links[path[-1]]], key=far.__getitem__)) and best != path[-1]:
+        path.append(best)
+    return path
+
+
+def searching(cut=lambda rows, width: rows[:width], goes_on=lambda rows: True):
+    def answer(query, documents, links, start, width):
+        beam, opened, far = [start], set(), norm(documents - query, axis=1)
+        while (waiting := [n for n in beam if n not in opened]) and goes_on(links[waiting[0]]):
+            opened.add(waiting[0])
+            beam = cut(sorted({*beam, *links[waiting[0]]}, key=far.__getitem__), width)
+        return beam
+
+    return unread(answer)
+
+
 def first_table(query, codes, books):
     tables = np.square(books - query.reshape(len(books), 1, -1)).sum(axis=2)
     return np.take(tables, codes).sum(axis=1)
@@ -74,6 +92,15 @@ WRONG = [
     ("greedy_walk", unread(lambda query, documents, links, start: [start]), "wrong_shape"),
     ("beam_search", lambda query, documents, links, start, width: [start], "never_leaves_start"),
     ("beam_search", lowest_row_first, "opened_out_of_order"),
+    ("greedy_walk", unread(never_to_row_zero), "wrong_shape"),
+    ("beam_search", searching(goes_on=bool), "stops_at_a_dead_end"),
+    ("beam_search", searching(cut=lambda rows, width: rows[-width:]), "farthest_kept"),
+    ("pq_encode", by_piece(lambda p, book: np.argmin((p - book).sum(axis=1))), "not_squared"),
+    (
+        "lift_documents",
+        lambda d: d + np.sqrt((d * d).sum(1).max() - (d * d).sum(1))[:, None],
+        "added_not_joined",
+    ),
     ("beam_search", flood, "beam_never_cut"),
     ("beam_search", with_repeats, "repeats_in_the_beam"),
     ("stranded_document", [[0, 0], [1, 0], [3, 0], [5.5, 0]], "linked_on_the_way"),

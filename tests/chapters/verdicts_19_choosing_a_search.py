@@ -27,6 +27,26 @@ WRONG = [
     ("share_as_lucky", lambda d, s: np.mean(s @ d >= d.sum()), "one_side_only"),
     ("share_as_lucky", lambda d, s: np.mean(abs(s @ d) > abs(d.sum())), "ties_left_out"),
     ("share_as_lucky", lambda d, s: np.sum(abs(s @ d) >= abs(d.sum())), "count_not_share"),
+    (
+        "share_as_lucky",
+        unread(lambda d, s: np.mean(abs(s @ d) >= abs(d.sum())) * (d.sum() != 0)),
+        None,
+    ),
+    (
+        "still_to_judge",
+        lambda r, k, got: sorted({x[n] for x in r for n in range(k)} - {*got}),
+        "past_the_end",
+    ),
+    (
+        "labeller_rates",
+        unread(lambda a, b: ((a & b > 0)[a > 0].mean(), (b[a == 0] > 0).mean())),
+        "grades_met_bit_by_bit",
+    ),
+    (
+        "labeller_rates",
+        unread(lambda a, b: ((b > 1)[a > 1].mean(), (b > 1)[a < 2].mean())),
+        "lowest_grade_left_out",
+    ),
     ("still_to_judge", as_given, "cut_the_systems"),
     (
         "still_to_judge",
