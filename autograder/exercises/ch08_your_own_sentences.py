@@ -228,11 +228,15 @@ def _random_batch(rng: Rng) -> Batch:
     return tokens, (np.arange(length) < counts[:, None]).astype(np.int64)
 
 
+_FRONT = _batch([[[2, 6], [1, 0]], [[5, 1], [3, 4]]], [[0, 1]] * 2)
+_EITHER_END = _batch(
+    [[[1, 2], [3, 1], [8, 5]], [[6, 1], [2, 7], [1, 4]], [[9, 2], [5, 3], [1, -2]]],
+    [[1, 1, 0], [0, 0, 1], [0, 1, 1]],
+)
 _REAL = Fork(
     np.asarray,
     slip("padding_averaged_in", np.ones_like),
-    "The padding is in your average. Its vectors are not zero, so a text's vector now depends on "
-    "the longest text in its batch. Use only the positions where the mask is 1.",
+    "The padding counts in yours, and its vectors are not zero. Use only those whose mask is 1.",
     slip("mask_backwards", lambda mask: 1 - mask),
     "You keep the padding and drop the real tokens. A 1 in the mask marks a real token.",
     slip(
@@ -241,8 +245,7 @@ _REAL = Fork(
         lambda mask: np.sort(mask, axis=1)[:, ::-1] * mask,
         lambda mask: mask.cumprod(axis=1),
     ),
-    "Padding at the front, where some tokenizers put it, throws yours off. Every position whose "
-    "mask is 1 counts, wherever it stands, and no other.",
+    "Some tokenizers put the padding first. A token counts if its mask is 1, wherever it stands.",
     slip("first_token_only", lambda mask: np.ones_like(mask) * (np.arange(mask.shape[1]) == 0)),
     "Only each text's first token counts in yours. Mean pooling uses every real token.",
     slip("one_mask_for_all", lambda mask: mask[:1] + 0 * mask),
@@ -308,9 +311,11 @@ MEAN_POOL = kinds.Function(
         _batch([[[1, 2], [5, -4]]], [[1, 1]]),
         _batch([[[1, 2], [3, 6]], [[5, -1], [9, 7]]], [[1, 1], [1, 0]]),
         _batch([[[2, 1], [0, 0], [4, 5]], [[1, 3], [2, 2], [7, 7]]], [[1, 1, 1], [1, 1, 0]]),
+        _batch([[[1, 2], [1, 2], [4, -7]], [[3, 5], [8, 1], [2, 2]]], [[1, 1, 1], [1, 0, 0]]),
+        _batch([[[1], [4]], [[0.5], [9]], [[-3], [2]]], [[1, 1], [1, 0], [1, 1]]),
     ),
     random=_random_batch,
-    edges={"padding at the front": (_batch([[[2, 6], [1, 0], [3, 0]]], [[0, 1, 1]]),)},
+    edges={"padding at the front": (_batch([[[2, 6], [1, 0], [3, 0]]], [[0, 1, 1]]), _EITHER_END)},
     hints=(
         "For one text: add up the vectors whose mask is 1, and divide by how many there are. A "
         "loop over the batch is a fine first answer.",
@@ -347,15 +352,14 @@ WHY_THE_VECTOR_MOVED = kinds.Choice(
 _VECTORS = Fork(
     lambda tokens, mask: mean_pool(tokens, _REAL(mask)),
     slip("normalised_before_pooling", lambda tokens, mask: mean_pool(unit_rows(tokens), mask)),
-    "You normalise each token and then average. That gives every token the same weight, where the "
-    "model meant its long vectors to count for more. Pool first.",
+    "Each token is normalised, so all weigh alike. Long ones should count for more: pool first.",
     *_AS_INDICES,
     harmless=[lambda *batch: _MASKED(*batch).sum(1), lambda *batch: _MASKED(*batch).mean(1)],
 )
 _SPLIT = Fork(
     lambda vectors: (vectors[0], vectors[1:]),
     slip("query_scored_too", lambda v: (v[0], v), lambda v: (v[0], v[:-1])),
-    "Your first score is the query against itself. Score the texts from 1 to the last.",
+    "The query is scored against itself. Score the texts from 1 to the last.",
     slip("last_text_left_out", lambda v: (v[0], v[1:-1])),
     "The last text gets no score. Every text after the query needs one.",
     slip(
@@ -373,6 +377,10 @@ _SCORE = Fork(
     "You measure down the columns, which mixes different texts. A vector is a row: axis 1.",
     slip("neighbours_compared", lambda v: [slips.cosines(a, b[None])[0] for a, b in pairwise(v)]),
     "You score each text against the one before it. Score each against text 0.",
+    slip("correlation_for_cosine", lambda v: np.corrcoef(v)[0, 1:]),
+    "Each vector has its mean taken off, as in `np.corrcoef`. A cosine takes them as they are.",
+    slip("lengths_in_a_column", lambda v: v[1:] @ v[0] / norm(v[0]) / norm(v[1:], axis=1)[:, None]),
+    "A flat array meets a column, as from `keepdims=True`, and makes a table. Keep both flat.",
 )
 
 SCORES_FROM_TOKENS = kinds.Function(
@@ -382,9 +390,10 @@ SCORES_FROM_TOKENS = kinds.Function(
         _batch([[[3, 4], [9, 1]], [[6, 1], [2, 5]], [[0, 2], [7, 1]]], [[1, 0], [1, 1], [1, 0]]),
         _batch([[[1, 0], [3, 0], [2, 6]], [[-1, 2], [-3, 1], [-2, 3]]], [[1, 1, 0], [1, 1, 1]]),
         _batch([[[1, 2]], [[3, 1]], [[2, 4]]], [[1]] * 3),
+        _batch([[[0.5, -0.5, 0]], [[0, 0, 1]], [[0.1, 0.3, 0.2]]] * 2, [[1]] * 6),
     ),
     random=_random_batch,
-    edges={"padding at the front": (_batch([[[2, 6], [1, 0]], [[5, 1], [3, 4]]], [[0, 1]] * 2),)},
+    edges={"padding at the front": (_FRONT, _EITHER_END)},
     hints=(
         "Pool first, with your `mean_pool`. Row 0 of the result is the query.",
         "Then take the cosine of row 0 with each later row, as in chapters 4 and 7.",

@@ -32,8 +32,7 @@ def _draw_grades(rng: Rng) -> tuple[list[int], int, int]:
 _TO_FIND = Fork(
     lambda grades, total: total,
     slip("missed_documents_forgotten", lambda grades, _: sum(map(bool, grades))),
-    "Your recall divides by the relevant documents in the list. Those that the search never "
-    "returned count too: they are what recall is there to notice.",
+    "Your recall divides by the relevant documents in the list. Those never returned count too.",
 )
 _COUNT = Fork(
     np.count_nonzero,
@@ -104,7 +103,12 @@ _QUERIES: tuple[tuple[Ranking, Labels], ...] = (
     (["a", "b", "c", "d"], {"d": 3, "a": 0, "c": 2, "z": 1, "b": 1}),
     (["a", "b", "c"], {"y": 3, "b": 2, "a": 1, "c": 0, "z": 0}),
 )
-_CUT_QUERIES = (*((*query, 2) for query in _QUERIES), (*_MIXED, 4), (*_QUERIES[3], 1))
+_LONG = ([f"d{n}" for n in range(12, 0, -1)], {"d1": 2, "d2": 1, "d11": 5})
+_SINGLE = ((["a"], {"a": 1}), (["a"], {"a": 4, "z": 1}))
+_CUT_QUERIES = (
+    *((*query, 2) for query in _QUERIES),
+    *((*_MIXED, 4), (*_QUERIES[3], 1), (*_LONG, 11), (*_SINGLE[0], 1)),
+)
 _NOTHING_RELEVANT: tuple[tuple[Ranking, Labels], ...] = ((["a", "b"], {"a": 0}), (["a"], {}))
 _NOTHING_FOUND = ((["a", "b"], {"z": 1}), (["a", "b", "c"], {"b": 0, "z": 2}))
 _CUT_EDGES = {
@@ -146,7 +150,7 @@ _HIT = Fork(
     slip("grade_zero_counted", lambda grade: grade is not None),
     "A grade of 0 counts as relevant in yours. It means that the document was judged no help.",
     slip("some_grades_ignored", lambda grade: grade == 1, lambda grade: (grade or 0) > 1),
-    "Only some of the positive grades count in yours. A grade of 1, 2 or 3 is relevant alike.",
+    "Only some of the positive grades count in yours. Every grade above 0 is relevant alike.",
     slip("grades_added", lambda grade: grade or 0),
     "A higher grade weighs more in yours. Here a document is relevant or not: a 2 counts as one.",
 )
@@ -161,8 +165,7 @@ _OUT_OF = Fork(
     slip("divided_by_the_length", lambda ranking, _: len(ranking)),
     "You divide by the number of ranks. Divide by the number of relevant documents.",
     slip("not_averaged", 1),
-    "The sum comes back whole, as if divided by 1. The divisor is the number of relevant "
-    "documents.",
+    "The total comes back whole, as if divided by 1. Divide by the number of relevant documents.",
     slip("divided_by_the_grades", lambda _, labels: sum(labels.values())),
     "You divide by the sum of the grades. Count the relevant documents, each as one.",
 )
@@ -229,15 +232,14 @@ _INVERT = Fork(
     slip("discounted_by_a_logarithm", lambda hit, index: hit / log2(index + 2)),
     "You divide by log₂(rank + 1), as DCG does. Divide by the rank itself.",
     slip("rank_not_inverted", lambda _, index: slips.RANK(index)),
-    "You return the rank itself. Return one over it, so that higher is better.",
+    "The rank itself is your score. Take one over it, so that higher is better.",
     slip("missing_brackets", lambda hit, index: hit / index + 1),
     "The 1 is added after the division, as in `1 / i + 1`. Put brackets round the whole rank.",
 )
 _FIRST_HIT = Fork(
     lambda scores, _: next(filter(lambda score: score is not None, scores), None),
     slip("only_rank_one_scores", lambda scores, _: next(scores) or 0.0),
-    "A first hit below rank 1 scores 0 in yours, as it does with `return 0` inside a loop, or "
-    "`//`.",
+    "A first hit below rank 1 scores 0 in yours, as with `return 0` inside a loop, or with `//`.",
     slip(
         "later_hits_count",
         lambda scores, _: [None, *filter(None, scores)][-1],
@@ -258,8 +260,7 @@ _GONE_THROUGH = Fork(
         "labels_in_their_own_order",
         lambda places, ids, labels: sorted(places, key=lambda x: [*labels, *ids].index(ids[x[0]])),
     ),
-    "You go through `relevance` in its own order, so the relevant document that you meet first "
-    "need not be the best ranked. Go down the ranking.",
+    "The order of `relevance` decides which hit you take. Take the one that is ranked best.",
     slip(
         "highest_grade_first",
         lambda places, *_: sorted(places, key=lambda x: -(x[1] or 0)),
@@ -289,7 +290,7 @@ def _reciprocal_rank(ranking: Ranking, labels: Labels) -> Any:
 RECIPROCAL_RANK = kinds.Function(
     points=2,
     done_by=("simbook.evaluation.reciprocal_ranks",),
-    examples=(*_QUERIES, (list("abc"), {"b": 0, "c": 1}), (list("abcdefghijkl"), {"l": 1})),
+    examples=(*_QUERIES, (list("abc"), {"b": 0, "c": 1}), (_LONG[0], {"d1": 3}), _LONG, *_SINGLE),
     random=lambda rng: next(q for q in iter(lambda: _query(rng), None) if reciprocal_rank(*q)),
     edges={"a ranking with no relevant document": (*_NOTHING_FOUND, *_NOTHING_RELEVANT)},
     hints=(
@@ -334,9 +335,16 @@ _ADD_UP = Fork(
     "Only one precision counts, as when a loop replaces its total or returns early. Add them all.",
     code_only=True,
 )
+_MISSED = Fork(
+    None,
+    slip("missed_document_raises", lambda ids, labels: [ids.index(d) for d in labels if labels[d]]),
+    "A relevant document that the ranking lacks makes yours raise, as `index` does. It adds 0.",
+    code_only=True,
+)
 
 
 def _average_precision(ranking: Ranking, labels: Labels) -> Any:
+    _MISSED(ranking, labels)
     hits = list(map(_HIT, _LOOK_UP(ranking, labels)))
     starts = [hits[:n] for n, hit in enumerate(hits, start=1) if _TAKEN_AT(hit, len(hits) - n)]
     terms = [_FOUND(so_far) / _PLACES(so_far, ranking, labels) for so_far in starts]
@@ -389,7 +397,7 @@ AVERAGE_PRECISION_BY_HAND = kinds.Exact(
 AVERAGE_PRECISION = kinds.Function(
     points=3,
     done_by=("simbook.evaluation.average_precisions",),
-    examples=(*_QUERIES, *_NOTHING_FOUND),
+    examples=(*_QUERIES, *_NOTHING_FOUND, _LONG, *_SINGLE),
     random=_query,
     edges={"a query with nothing relevant": _NOTHING_RELEVANT},
     hints=(
@@ -505,10 +513,9 @@ _IDEAL_ORDER = Fork(
 _IDEAL_CUT = Fork(
     lambda ideal, k, _: ideal[:k],
     slip("ideal_not_cut", lambda ideal, *_: ideal),
-    "Your ideal ranking runs past rank k, so a perfect search can fall short of 1. It stops at k.",
+    "Your ideal ranking runs past rank k. Stop it there, or a perfect search can fall short of 1.",
     slip("ideal_cut_to_the_ranking", lambda ideal, k, places: ideal[: min(k, places)]),
-    "You shorten the ideal ranking to the length of the search's, which rewards returning less. "
-    "The ideal has k places however few were filled.",
+    "Your ideal ranking is cut as short as the search's. It has k places, however few were filled.",
     harmless=[lambda ideal, k, _: _CUT(ideal, k)],
 )
 _NORMALISE = Fork(
@@ -604,6 +611,12 @@ _TIES = Fork(
     'Yours takes "d10" for a later id than "d9", as with numbers. As text, it is the earlier.',
     slip("case_ignored", lambda ids: sorted(ids, key=str.lower, reverse=True)),
     'Yours takes "E1" for a later id than "d9", as if case did not count. Capitals are earlier.',
+    slip(
+        "ties_dropped",
+        *(lambda s, by=by: [*{s[d]: d for d in by(s)}.values()] for by in (list, reversed, sorted)),
+        lambda scores: [next(d for d in scores if scores[d] == x) for x in scores.values()],
+    ),
+    "Only one id survives each tie, as when scores are a dict's keys or are looked up by value.",
 )
 _BY_SCORE = Fork(
     lambda ids, scores: sorted(ids, key=scores.get, reverse=True),
@@ -616,15 +629,7 @@ _BY_SCORE = Fork(
     slip("sorted_by_id", lambda ids, _: sorted(ids), lambda ids, _: sorted(ids, reverse=True)),
     "Your order is that of the ids. Compare the scores first, in full: ids only break their ties.",
     slip("order_of_the_dict", lambda _, scores: list(scores), lambda _, scores: list(scores)[::-1]),
-    "Your order is the dict's own, or its reverse, whatever the scores are. They must decide "
-    "first.",
-    slip(
-        "ties_dropped",
-        lambda ids, s: [next(d for d in ids if s[d] == x) for x in _best([*set(s.values())])],
-        lambda ids, s: [next(d for d in ids if s[d] == x) for x in _best([*s.values()])],
-        lambda ids, s: [d for _, d in sorted({x: d for d, x in s.items()}.items())],
-    ),
-    "Only one id survives each tie, as when scores are a dict's keys or are looked up by value.",
+    "Your order follows the dict's own, forwards or backwards. The scores must decide first.",
 )
 _IDS = Fork(
     lambda ids, _: ids,
@@ -644,7 +649,8 @@ TREC_ORDER = kinds.Function(
         ({"a": 0.2, "b": 0.9, "c": 0.5},),
         ({"a": 0.5, "b": 0.5},),
         ({"b": 0.5, "c": 0.5, "d": 0.25, "a": 0.5},),
-        ({"a": 9.0001, "b": -0.5, "c": 10.0, "d": 9.0, "e": -0.25, "f": 0.0},),
+        ({"a": 9.00001, "b": -2.5, "c": 10.0, "d": 9.0, "e": -0.25, "f": 0.0},),
+        ({"a": 0.5},),
     ),
     random=_tied_scores,
     edges={
@@ -705,15 +711,16 @@ _GAINS = Fork(
 _DRAWN = Fork(
     lambda values, draws: values[draws],
     slip("wrong_axis", lambda values, draws: values[draws.T]),
-    "Your means run down the columns of `draws`. A resample is a row, and needs its own mean.",
+    "You work down the columns of `draws`. A resample is a row, and needs its own mean.",
     slip("repeats_dropped", lambda x, draws: np.where(np.eye(len(x))[draws].any(1), x, np.nan)),
     "A query counts only once in each of your resamples. One that is drawn twice counts twice.",
+    slip("draws_ignored", lambda values, draws: values + 0 * draws),
+    "The indices in `draws` have no effect in yours. Each row says which queries a resample takes.",
 )
 _MEANS = Fork(
     lambda rows, _: np.nanmean(rows, axis=1),
     slip("one_mean_for_all", lambda rows, _: np.nanmean(rows)),
-    "All the resamples end up in one mean, as from `mean` with no `axis`, so your two ends are "
-    "equal. The percentiles need one mean for each row of `draws`.",
+    "All the resamples end up in one mean, as from `mean` with no `axis`. Each row needs its own.",
     slip("summed_not_averaged", lambda rows, _: np.nansum(rows, axis=1)),
     "Each resample's total comes through whole. The interval is for the mean.",
     slip("median_for_mean", lambda rows, _: np.nanmedian(rows, axis=1)),
@@ -721,8 +728,7 @@ _MEANS = Fork(
     slip("wrong_count", lambda x, _: x.sum(1) / len(x), lambda x, _: x.sum(1) / (x.shape[1] - 1)),
     "Each resample's total is divided by the wrong count. It holds one value for each query.",
     slip("spread_of_single_queries", lambda _, values: values, lambda rows, _: rows),
-    "You take the spread of single queries' differences. The interval is for their mean: take the "
-    "percentiles of one mean a resample.",
+    "You take the spread of single queries. The percentiles need one mean for each resample.",
 )
 _ENDS = Fork(
     (2.5, 97.5),
@@ -756,10 +762,16 @@ def _interval(old: Numbers, new: Numbers, draws: Any) -> Any:
 
 
 _DRAWS = np.array([[0, 0, 1], [2, 1, 1], [0, 2, 0], [1, 2, 0]])
+_WORSE, _BETTER = arrays([0.1, 0.5, 0.3], [0.4, 0.6, 0.9])
 
 PAIRED_INTERVAL = kinds.Function(
     points=2,
-    examples=((*arrays([0.2, 0.9, 0.5], [0.8, 0.6, 0.5]), _DRAWS),),
+    examples=(
+        (*arrays([0.2, 0.9, 0.5], [0.8, 0.6, 0.5]), _DRAWS),
+        (*arrays([0.25, 0.5, 0.75], [0.75, 0.25, 0.5]), _DRAWS),
+        (_WORSE, _BETTER, _DRAWS[[0, 0, 1, 2, 3]]),
+        (_BETTER, _WORSE, _DRAWS),
+    ),
     random=_two_systems,
     hints=(
         "There are two bugs. After the first line, does entry 0 still belong to query 0?",

@@ -1,5 +1,6 @@
 """Chapter 10: calibrating a threshold."""
 
+from bisect import bisect_left
 from collections.abc import Callable
 from itertools import pairwise, starmap
 from operator import add, eq, le, lt, sub
@@ -60,10 +61,11 @@ _PAIR = slips.precision_then_recall("accepted")
 _FALSE_HITS = Fork(
     0,
     slip("agreements_counted", lambda tp, fp, fn, tn: tn),
-    "A pair that is rightly rejected counts as a hit in yours, as it does with `==`. A true "
-    "positive is both accepted and relevant.",
+    "A rightly rejected pair is a hit in yours, as with `==`. A hit is both accepted and relevant.",
     slip("either_is_a_hit", lambda tp, fp, fn, tn: fp + fn),
     "You count a pair that is accepted or relevant. A true positive is both.",
+    slip("one_hit_at_most", lambda tp, *_: min(tp, 1) - tp),
+    "Your true positives never pass 1, as when `@` on booleans gives `True`. Count them all.",
     code_only=True,
 )
 _NO_DENOMINATOR = "Yours ends up dividing by 0. A share whose denominator is 0 should be 0."
@@ -140,16 +142,21 @@ PRECISION_RECALL_AT = kinds.Function(
         _pairs([0.9, 0.7, 0.2], [1, 0, 0], 0.5),
         _pairs([0.1, 0.8, 0.3, 0.6, 0.4, 0.2], [0, 1, 1, 0, 1, 0], 0.5),
         _pairs([-0.5, 0.25, -0.1], [1, 1, 0], -0.25),
+        _pairs([0.3, -0.2, -0.00001, 1.5], [1, 1, 1, 1], 0.0),
+        _pairs([0.7, 0.1], [0, 1], 0.5),
+        _pairs([0.0], [1], -0.5),
     ),
     random=_scores_and_threshold,
     edges={
         "a score equal to the threshold": (
             _pairs([0.75, 0.5, 0.25], [0, 1, 1], 0.5),
             _pairs([0.5, 0.75, 0.5], [0, 1, 1], 0.5),
+            _pairs([0.25, 0.5], [0, 1], 0.5),
         ),
         "nothing accepted, or nothing relevant": (
             _pairs([0.4, 0.2], [1, 0], 0.9),
             _pairs([0.8, 0.2], [0, 0], 0.5),
+            _pairs([0.4, 0.2], [0, 0], 0.5),
         ),
     },
     hints=(
@@ -252,10 +259,9 @@ _SCORES = Fork(
 _TRIED = Fork(
     lambda scores, _: np.sort(scores),
     slip("scores_not_sorted", lambda scores, _: scores, lambda scores, _: scores[::-1]),
-    "Your choice depends on the order in which the scores come. It must be the lowest that will "
-    "do.",
+    "Your choice depends on the order of the scores. It must be the lowest that will do.",
     slip("relevant_scores_only", lambda scores, relevant: np.sort(scores[relevant])),
-    "You return only a relevant pair's score. A lower, irrelevant one may be precise enough too.",
+    "You pick only a relevant pair's score. A lower, irrelevant one may be precise enough too.",
     slip(
         "grid_of_thresholds",
         *(np.arange(steps + 1) / steps for steps in (10, 20, 100)),
@@ -267,15 +273,21 @@ _TRIED = Fork(
 _MEASURED_ON = Fork(
     lambda accepted, _: accepted.sum(axis=1),
     slip("precision_falls_short", lambda _, relevant: relevant.sum()),
-    "Yours can return a threshold whose precision is below the target, as happens when the recall "
+    "Yours can pick a threshold whose precision is below the target, as happens when the recall "
     "is taken for the precision. It is the precision that must reach the target.",
 )
 _REACHES = slips.at_least("precision", "target", boundary="target_must_be_beaten")
+
+
+def _from_the_top(good: list[int], places: range) -> Any:
+    return places[: bisect_left(places, True, key=lambda n: n not in good)][-1:]
+
+
 # Each takes the places of the thresholds that are good enough, and the precision of all.
 _CHOOSE = Fork(
     lambda good, _: good[:1],
     slip("highest_threshold", lambda good, _: good[-1:]),
-    "Of the thresholds that pass your test, you return the highest. The lowest finds more.",
+    "Of the thresholds that pass your test, you pick the highest. The lowest finds more.",
     slip(
         "stopped_at_the_first_dip",
         lambda good, _: [n for n in good if n - 1 not in good][-1:],
@@ -287,14 +299,22 @@ _CHOOSE = Fork(
         lambda good, every: sorted(good, key=lambda n: -every[n])[:1],
         lambda good, every: sorted(good, key=lambda n: every[n])[-1:],
     ),
-    "You return the threshold with the best precision. The lowest that reaches the target is "
-    "wanted.",
+    "You pick the threshold with the best precision. Pick the lowest that reaches the target.",
     slip(
         "one_score_decides",
         lambda good, _: [n for n in good if n == 0],
         lambda good, every: [n for n in good if n == len(every) - 1],
     ),
     "If one score falls short yours raises, though another would do. Raise only when none will.",
+    slip(
+        "scores_skipped",
+        lambda good, every: [
+            n for n in good if n == bisect_left(range(len(every)), 1, key=good.count)
+        ],
+        lambda good, every: _from_the_top(good, range(len(every))[::-1]),
+    ),
+    "Yours skips scores that would do, as a binary search does. Precision can fall as well as "
+    "rise with the threshold, so try each one.",
 )
 _REPORT = Fork(
     lambda cut, *_: cut,
@@ -328,6 +348,9 @@ THRESHOLD_FOR_PRECISION = kinds.Function(
         _pairs([0.9, 0.8, 0.7, 0.6, 0.5], [1, 0, 1, 1, 0], 0.7),
         _pairs([0.3, 0.8, -0.2, 0.5], [0, 1, 1, 1], 0.6),
         _pairs([0.8, 0.6, 0.4, 0.2, 0.0], [0, 1, 1, 1, 0], 0.55),
+        _pairs([5, 9, 2.125, 7, 3], [1, 1, 1, 0, 1], 0.6),
+        _pairs([0.5, 0.7, 0.3], [1, 1, 0], 0.67),
+        _pairs([0.4], [1], 0.5),
     ),
     random=_scores_and_target,
     edges={
@@ -338,6 +361,7 @@ THRESHOLD_FOR_PRECISION = kinds.Function(
         "tied scores": (
             _pairs([0.75, 0.5, 0.5], [1, 1, 0], 0.9),
             _pairs([0.75, 0.5, 0.5], [1, 0, 1], 0.9),
+            _pairs([0.5, 0.75, 0.5, 0.25], [1, 0, 1, 0], 0.6),
         ),
         "a target that no threshold reaches": (
             _pairs([0.9, 0.4], [0, 1], 0.8),
@@ -491,8 +515,7 @@ _HALVES = np.array([0, 0.5, 1])
 _EDGES = Fork(
     np.asarray,
     slip("equal_bins_assumed", lambda edges: np.linspace(0, 1, len(edges))),
-    "Your bins are all of one width, however `edges` is spaced. Each runs from one edge to the "
-    "next.",
+    "Your bins are all of one width, whatever `edges` says. Each runs from one edge to the next.",
 )
 _ENDS = Fork(
     lambda low, high: (low, high),
@@ -529,7 +552,7 @@ _COUNTED = Fork(
 _SHARE = slips.share_of("the pairs in the bin")
 _IN_PLACE = Fork(
     list,
-    slip("bins_shifted", lambda shares: [0, *shares[:-1]]),
+    slip("bins_shifted", lambda shares: [0, *shares[:-1]], lambda shares: [np.nan, *shares[:-1]]),
     "Each share is one bin late. `np.digitize` does that, for one: it calls the first bin 1.",
 )
 
@@ -546,6 +569,8 @@ OBSERVED_SHARES = kinds.Function(
     examples=(
         _pairs([0.1, 0.2, 0.3, 0.9], [0, 1, 0, 1], _HALVES),
         _pairs([0.8, 0.05, 0.3, 0.6], [1, 0, 1, 0], np.array([0, 0.1, 0.7, 1])),
+        _pairs([0.2, 0.7, 0.2, 0.499], [1, 1, 0, 0], _HALVES),
+        _pairs([0.3, 0.6, 0.8], [1, 0, 1], np.array([0.0, 1.0])),
     ),
     random=_claims_and_edges,
     edges={"a probability on an edge": (_pairs([0, 0.25, 0.5, 0.75], [1, 0, 1, 0], _HALVES),)},
@@ -557,6 +582,8 @@ OBSERVED_SHARES = kinds.Function(
     "judged on its own pairs alone.",
     model=_observed,
     mistakes=explained(
+        slip("every_share_is_one", lambda _, __, edges: np.ones(len(edges) - 1)),
+        "Every share comes out as 1. Count a bin's relevant pairs on top, and all its pairs below.",
         slip(
             "array_as_one_truth",
             lambda claims, _, edges: edges[0] <= claims < edges[1],

@@ -60,6 +60,7 @@ ANSWERS = {
             "runs_off_the_end",
         ),
         (lambda r, x, k: share(sum(grades(r[:k], x)), good(x)), "grades_added"),
+        (lambda r, x, k: share(sum(d in str(r[:k]) for d in good(x)), good(x)), None),
         (lambda r, x, k: len(hits(r[:k], x)) / len(hits(r, x)), "missed_documents_forgotten"),
     ],
     "reciprocal_rank": [
@@ -77,6 +78,10 @@ ANSWERS = {
         (lambda r, x: share(precisions(r, x, start=0), good(x)), "one_hit_short"),
         (lambda r, x: share(precisions(r, x), r), "divided_by_the_length"),
         (lambda r, x: share(len(hits(r, x)), good(x)), "rank_has_no_effect"),
+        (
+            lambda r, x: share(precisions(r, x), [r.index(d) for d in x if x[d] > 0]),
+            "missed_document_raises",
+        ),
     ],
     "ndcg_at_k": [
         (ndcg(own_best, guarded=False), "ideal_from_the_ranking"),
@@ -92,6 +97,7 @@ ANSWERS = {
         (lambda s: sorted(s, key=lambda d: (s[d], d.lower()), reverse=True), "case_ignored"),
         (lambda s: sorted(s, key=lambda d: (round(s[d], 2), d), reverse=True), "rounded"),
         (lambda s: list(s)[::-1], "order_of_the_dict"),
+        (lambda s: [d for _, d in sorted({s[d]: d for d in s}.items())[::-1]], "ties_dropped"),
         (lambda s: sorted(s, key=s.get, reverse=True), "ties_left_to_the_input"),
         (lambda s: sorted(s, key=lambda d: (-s[d], d)), "ties_first_id_first"),
         (lambda s: sorted(s.items(), key=lambda pair: pair[::-1], reverse=True), "pairs_returned"),
@@ -103,6 +109,7 @@ ANSWERS = {
         (interval(np.sort), "pairing_lost"),
         (interval(sign=-1), "old_minus_new"),
         (interval(axis=None), "one_mean_for_all"),
+        (lambda old, new, _: [np.mean(new - old)] * 2, "draws_ignored"),
         (interval(np.sort, ends=(5, 95)), "pairing_lost"),
     ],
     "precision_recall_by_hand": [

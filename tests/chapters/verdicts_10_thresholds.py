@@ -3,6 +3,7 @@
 from itertools import pairwise
 from operator import ge, gt
 
+import numpy as np
 import sympy as sp
 
 tp, fp, fn = sp.symbols("tp fp fn", positive=True)
@@ -36,6 +37,14 @@ def most_precise(scores, relevant, target):
     return score
 
 
+def bisected(scores, relevant, target):
+    cuts = np.unique(scores)
+    place = np.searchsorted([relevant[scores >= x].mean() for x in cuts], target)
+    if place == len(cuts):
+        raise ValueError
+    return cuts[place]
+
+
 def shares(inside=lambda p, low, high: (low <= p) & (p < high), whole=lambda _, kept: kept.sum()):
     def answer(probabilities, relevant, edges):
         bins = [inside(probabilities, *ends) for ends in pairwise(edges)]
@@ -53,6 +62,7 @@ ANSWERS = {
         (hits_over(lambda kept, r: (kept.sum(), (r | ~kept).sum())), "every_rejection_a_miss"),
         (hits_over(lambda kept, r: (kept.sum(), (r == kept).sum())), "true_negatives_as_misses"),
         (hits_over(lambda kept, r: (kept.sum() + r[kept].sum(), r.sum())), "hits_counted_twice"),
+        (lambda s, r, cut: (s >= cut) @ r / np.array([sum(s >= cut), sum(r)]), "one_hit_at_most"),
     ],
     "threshold_for_precision": [
         (search(list), "scores_not_sorted"),
@@ -63,6 +73,8 @@ ANSWERS = {
         (search(reaches=lambda *_: True), "precision_falls_short"),
         (lambda scores, *_: max(scores), "highest_score_returned"),
         (most_precise, "best_precision"),
+        (bisected, "scores_skipped"),
+        (search(reaches=lambda precision, target: round(precision, 2) >= target), None),
     ],
     "observed_shares": [
         (shares(lambda p, _, high: p < high), "bins_pile_up"),
@@ -72,6 +84,13 @@ ANSWERS = {
         (shares(lambda p, low, high: (low < p) & (p < high)), "edge_left_out"),
         (shares(lambda p, low, high: (low < p) & (p <= high)), "edge_in_the_wrong_bin"),
         (shares(lambda p, low, high: low <= p < high), "array_as_one_truth"),
+        (lambda p, r, edges: [1.0 for _ in pairwise(edges)], "every_share_is_one"),
+        (
+            lambda p, r, edges: [
+                r[np.digitize(p, edges) == n].mean() for n in range(len(edges) - 1)
+            ],
+            "bins_shifted",
+        ),
     ],
     "threshold_by_hand": [
         ([sp.Rational(1, 2), sp.Rational(1, 2)], "boundary_left_out"),
