@@ -22,6 +22,10 @@ def _step(right: Any, mistakes: tuple[Mistake, ...], **ways: Any) -> Fork:
     return Fork(right, *(replace(x, wrong=ways[x.name]) for x in mistakes if x.name in ways))
 
 
+def _draw(rng: Rng, low: int, high: int) -> int:
+    return int(rng.integers(low, high))
+
+
 _MISCOUNTS = explained(
     slip("first_stage_is_free", lambda budget, first, pair: budget // pair),
     "You gave the whole budget to the re-ranker. The first stage spends some of it.",
@@ -39,11 +43,7 @@ SHORTLIST_FOR_BUDGET = kinds.Exact(
     points=1,
     numbers=kinds.OwnNumbers(
         book=(200, 20, 7),
-        draw=lambda rng: (
-            50 * int(rng.integers(3, 11)),
-            5 * int(rng.integers(4, 13)),
-            int(rng.integers(3, 10)),
-        ),
+        draw=lambda rng: (50 * _draw(rng, 3, 11), 5 * _draw(rng, 4, 13), _draw(rng, 3, 10)),
         question="A search may take at most {0} ms. The first stage takes {1} ms, whatever the "
         "shortlist's size, and the re-ranker then takes {2} ms a document. What is the longest "
         "shortlist that fits?",
@@ -60,9 +60,9 @@ SHORTLIST_FOR_BUDGET = kinds.Exact(
 
 
 def _two_stages(rng: Rng) -> tuple[Numbers, Numbers, int]:
-    count = int(rng.integers(5, 11))
+    count = _draw(rng, 5, 11)
     first, second = (rng.choice(99, count, replace=False) for _ in range(2))
-    return first / 100, (second - 60) / 10, int(rng.integers(2, count))
+    return first / 100, (second - 60) / 10, _draw(rng, 2, count)
 
 
 def _tie_in_wrong_order(case: tuple[Any, ...], actual: Any, expected: Any) -> bool:
@@ -78,8 +78,8 @@ _STAGES = Fork(
     slip("stages_swapped", lambda first, second: (second, first)),
     "You cut by `second` and order by `first`. The cheap score makes the cut.",
     slip("first_stage_skipped", lambda _, second: (second, second)),
-    "You cut by `second`, over the whole collection, which is the cost that a shortlist exists to "
-    "avoid. Cut by `first` before you read `second`.",
+    "The whole collection competes on `second`, a cost that the shortlist exists to avoid. `first` "
+    "alone must decide who is in.",
     slip("scores_added", lambda x, y: (x, x + y), lambda x, y: (x + y, x + y)),
     "You add the two stages' scores. Cut by `first` alone, and order by `second` alone.",
 )
@@ -92,7 +92,7 @@ _CUT = slips.cut_off(
 _SHORTLIST = Fork(
     lambda first, m: _CUT(best_first(first), m),
     slip("shortlist_ascending", lambda first, m: _CUT(best_first(-first), m)),
-    "Your shortlist holds the worst documents. A sort puts the lowest first, so negate the scores.",
+    "The shortlist holds the lowest scores. Check which way you sort, and which end you keep.",
     slip("shortlist_not_sorted", lambda first, m: np.arange(len(first))[:m]),
     "You keep the first m documents as they came. Keep the best m by `first`.",
     slip(
@@ -100,31 +100,28 @@ _SHORTLIST = Fork(
         lambda first, m: np.flatnonzero(first >= np.sort(first)[-m:][0]),
         lambda first, m: best_first(first)[: sum(first >= np.sort(first)[-m:][0])],
     ),
-    "You keep every document that reaches the mth score, so a tie lets in more than m. Sort the "
-    "indices and take the first m.",
+    "A tie for the last place lets in more than m, as a cut at a score does. Keep exactly m.",
     harmless=[lambda first, m: best_first(first)[:m][::-1]],
 )
 _LOOK_UP = Fork(
     np.take,
     slip("second_scores_misaligned", lambda second, shortlist: second[: len(shortlist)]),
-    "You read the first m entries of `second`, which are not the shortlist's. Index it with the "
-    "shortlist.",
+    "The first m re-ranker scores are used, and they are not the shortlist's. Look up its own.",
 )
 _RERANK = Fork(
     lambda scores, _: best_first(scores),
     slip("not_reranked", lambda scores, _: np.arange(len(scores)), lambda _, ids: np.argsort(ids)),
-    "`second` has no effect on your order. Sort the shortlist again by it.",
+    "`second` has no effect on your order. The shortlist must end up sorted by it.",
     slip("reranked_ascending", lambda scores, _: best_first(-scores)),
-    "The shortlist's worst document comes first. Sort from high to low.",
+    "The re-ranking runs from the lowest score to the highest. The highest must lead.",
     slip("second_tie_by_index", lambda scores, shortlist: np.lexsort((shortlist, -scores))),
-    "You give a tie in `second` to the lower index. It should go to the document that the first "
-    "stage ranked higher: a stable sort of the shortlist does that.",
+    "A tie in `second` goes to the lower index. The document that the first stage ranked higher "
+    "should win, as it does in a stable sort that starts from the first stage's order.",
 )
 _DOCUMENTS = Fork(
     lambda places, shortlist, *_: shortlist[places],
     slip("places_not_documents", lambda places, *_: places),
-    "You return places within the shortlist. Look each one up in the shortlist to get the "
-    "document's own index.",
+    "You give places within the shortlist. Look each one up to get the document's own index.",
     slip("scores_not_indices", lambda places, _, scores, rest: scores[places]),
     "You return scores. Return the indices of the documents that earned them.",
     slip("rest_appended", lambda places, shortlist, _, rest: [*shortlist[places], *rest]),
@@ -145,6 +142,8 @@ RETRIEVE_THEN_RERANK = kinds.Function(
         (*arrays([0.1, 0.9, 0.5], [8, 1, 3]), 2),
         (*arrays([0.3, 0.8, 0.1, 0.7, 0.6], [5, -2, 9, -4, -1]), 3),
         (*arrays([0.2, 0.6], [4, 1]), 1),
+        (*arrays([-0.5, 0, -0.9, -0.2, -0.7], [2, -3, 7, 0, 5]), 3),
+        (*arrays([0.4], [2]), 1),
     ),
     random=_two_stages,
     edges={
@@ -171,8 +170,8 @@ RETRIEVE_THEN_RERANK = kinds.Function(
             lambda x, y, m: len(x) - 1 - retrieve_then_rerank(x[::-1], y[::-1], m),
             looks_like=_tie_in_wrong_order,
         ),
-        "Your ties do not keep the order that they had before the sort. Reversing an ascending "
-        'sort upsets them, for one, and NumPy keeps them only with `kind="stable"`.',
+        "A tie goes to the wrong document. Reversing a sort or skipping one can do that, and so "
+        'can `argsort` without `kind="stable"`.',
     ),
 )
 
@@ -186,7 +185,7 @@ def _ceilings(found: int, relevant: int, places: int) -> list[Any]:
 
 
 def _relevant_ranks(rng: Rng) -> tuple[list[int], int]:
-    m = 5 * int(rng.integers(4, 9))
+    m = 5 * _draw(rng, 4, 9)
     others = rng.choice([rank for rank in range(1, 2 * m) if rank != m], rng.integers(4, 7), False)
     return sorted([m, *others.tolist()]), m
 
@@ -233,6 +232,10 @@ def _winner(scores: Numbers, m: int) -> int:
     return int(retrieve_then_rerank(scores[0], scores[1], m)[0])
 
 
+def _wins(m: int) -> Any:
+    return lambda scores: _winner(scores, m) == 0
+
+
 def _tied(scores: Numbers) -> bool:
     return any(len(set(row)) < len(row) for row in scores)
 
@@ -252,21 +255,15 @@ LONGER_SHORTLIST_HURTS = kinds.Construct(
     mistakes=explained(
         slip("tied_scores", [[1, 1, 0], [2, 1, 3]], looks_like=_tied),
         "Two scores in one list are equal. Make them differ, so that no tie decides.",
-        slip(
-            "wins_without_reranking",
-            [[3, 2, 1], [2, 1, 3]],
-            looks_like=lambda s: _winner(s, 1) == 0,
-        ),
+        slip("wins_without_reranking", [[3, 2, 1], [2, 1, 3]], looks_like=_wins(1)),
         "The first stage already puts document 0 on top, so it wins a shortlist of 1.",
         slip(
-            "not_on_the_shortlist", [[1, 2, 3], [2, 1, 3]], looks_like=lambda s: s[0].argmin() == 0
+            "not_on_the_shortlist", [[1, 2, 3], [2, 1, 3]], looks_like=lambda s: not s[0].argmin()
         ),
         "The first stage puts document 0 last, so a shortlist of 2 leaves it out.",
         slip("not_lifted", [[2, 3, 1], [1, 2, 3]], looks_like=lambda s: _winner(s, 2) != 0),
         "Document 0 makes the shortlist of 2, but the re-ranker prefers its rival there.",
-        slip(
-            "reranker_never_fooled", [[2, 3, 1], [3, 1, 2]], looks_like=lambda s: _winner(s, 3) == 0
-        ),
+        slip("reranker_never_fooled", [[2, 3, 1], [3, 1, 2]], looks_like=_wins(3)),
         "Your re-ranker likes document 0 best of all, so a longer list cannot hurt it.",
     ),
 )
@@ -295,9 +292,7 @@ SATURATION_STEPS = kinds.Derivation(
     where=free("", positive="f K"),
     steps=(
         Step("give 1 − w(f) as a single fraction", "f K", lambda line: line.tree[0] != "Add"),
-        Step(
-            "give w(f + 1) − w(f) as a single fraction", "f K", lambda line: line.tree[0] != "Add"
-        ),
+        Step("give w(f + 1) − w(f) as a single fraction", "f K", lambda x: x.tree[0] != "Add"),
     ),
     hints=(
         "Write 1 as (f + K) / (f + K).",
@@ -331,7 +326,7 @@ def _vote(c: int, rank: int) -> Any:
 _CONSTANT = Fork(
     int,
     slip("constant_left_out", 0),
-    "You use plain reciprocal ranks. Add c to each rank first.",
+    "The votes come out as if c were 0. Add c to each rank first.",
     slip("constant_ignored", 60),
     "You use 60 whatever `c` is given.",
 )
@@ -344,9 +339,9 @@ _VOTE = Fork(
 _COMBINE = Fork(
     lambda c, ranks: sum(_VOTE(c, rank) for rank in ranks),
     slip("last_vote_overwrites", lambda c, ranks: _VOTE(c, ranks[-1])),
-    "Only a document's last vote counts. Add them up.",
+    "Only a document's last vote counts. Each must add to those before it.",
     slip("first_vote_only", lambda c, ranks: _VOTE(c, ranks[0])),
-    "Only a document's first vote counts. Add them up.",
+    "Only a document's first vote counts. The later ones must add to it.",
     slip("best_vote_only", lambda c, ranks: max(_VOTE(c, rank) for rank in ranks)),
     "You keep each document's best vote, so agreement earns nothing. Add them up.",
     slip("votes_averaged", lambda c, ranks: sum(_VOTE(c, r) for r in ranks) / len(ranks)),
@@ -364,12 +359,7 @@ FUSION_BY_HAND = kinds.Exact(
     points=1,
     numbers=kinds.OwnNumbers(
         book=(2, 1, 10, 3, 3),
-        draw=lambda rng: (
-            int(rng.integers(1, 5)),
-            1,
-            int(rng.integers(6, 11)),
-            *rng.integers(2, 6, 2).tolist(),
-        ),
+        draw=lambda rng: (_draw(rng, 1, 5), 1, _draw(rng, 6, 11), *rng.integers(2, 6, 2).tolist()),
         question="Two systems rank document A at {1} and {2}, and document B at {3} and {4}. With "
         "c = {0}, give the exact reciprocal rank fusion scores of A and B, as a list.",
         solve=lambda c, *ranks: [_vote(c, r) + _vote(c, s) for r, s in (ranks[:2], ranks[2:])],
@@ -408,15 +398,12 @@ _LISTS = Fork(
     list,
     slip("one_ranking_only", lambda rankings: rankings[:1], lambda rankings: rankings[-1:]),
     "Only one of the rankings counts. One dictionary must gather the votes of them all.",
-    slip(
-        "one_long_ranking",
-        lambda rankings: [[""] * sum(map(len, rankings[:n])) + r for n, r in enumerate(rankings)],
-    ),
+    slip("one_long_ranking", lambda x: [[""] * sum(map(len, x[:n])) + r for n, r in enumerate(x)]),
     "Your rank carries on from one ranking into the next. Each starts again at 1.",
     slip("ranks_from_the_bottom", lambda rankings: [ranking[::-1] for ranking in rankings]),
     "You count ranks from the end of each list. The best comes first, and has rank 1.",
     slip("rankings_cut_short", lambda every: [r[: min(map(len, every))] for r in every]),
-    "You treat the rankings as equally long, as `zip` does. Read each one to its own end.",
+    "Every ranking stops where the shortest does, as with `zip`. Read each one to its own end.",
 )
 _SCORED = Fork(
     list,
@@ -444,6 +431,8 @@ FUSE_RANKINGS = kinds.Function(
         ([["a", "b", "c"], ["c", "d"]], 60),
         ([["b"], ["a", "b"], ["c", "a", "b"]], 0),
         ([["a"], []], 4),
+        ([[], ["d2", "d1"], ["d2", "d1"], ["d1"]], 2),
+        ([[f"d{n}" for n in range(12)]], 3),
     ),
     random=_some_rankings,
     hints=(
@@ -455,7 +444,7 @@ FUSE_RANKINGS = kinds.Function(
     model=_fused,
     called={"one_added_twice": "ranks_from_two"},
     mistakes=explained(
-        slip("no_score_to_add_to", lambda rankings, c: dict[str, float]()[rankings[0][0]]),
+        slip("no_score_to_add_to", lambda rankings, c: dict[str, float]()[max(rankings)[0]]),
         "You look a document up before it is in the dictionary. `scores.get(document, 0)` gives 0 "
         "for one that has had no vote yet.",
         slip(
@@ -470,10 +459,10 @@ FUSE_RANKINGS = kinds.Function(
 
 def _candidates(rng: Rng) -> tuple[Numbers, Numbers, int, float]:
     while True:
-        count = int(rng.integers(5, 8))
+        count = _draw(rng, 5, 8)
         scores = rng.integers(5, 96, count) / 100
         above = np.triu(rng.integers(-60, 96, (count, count)) / 100, 1)
-        rest = (above + above.T + np.eye(count), count - 1, int(rng.integers(3, 8)) / 10)
+        rest = (above + above.T + np.eye(count), count - 1, _draw(rng, 3, 8) / 10)
         nudge = 1e-4 * np.arange(count)  # changes a pick only where two are tied
         if mmr_select(scores + nudge, *rest) == mmr_select(scores - nudge, *rest):
             return scores, *rest
@@ -489,18 +478,15 @@ def _alike(*above: float) -> Numbers:
 
 _THREE, _FOUR = arrays([0.8, 0.9, 0.6], [0.9, 0.8, 0.5, 0.45])
 
+_OVER_ALL = [partial(measure, axis=1) for measure in (np.mean, np.sum, np.min)]
 _PENALTY = Fork(
     lambda s: s.max(axis=1),
     slip("no_penalty", 0),
-    "You pick by score alone. Subtract each document's likeness to those picked so far.",
-    slip(
-        "not_the_nearest_pick",
-        *(partial(measure, axis=1) for measure in (np.mean, np.sum, np.min)),
-        lambda s: s[:, -1],
-        lambda s: s[:, 0],
-    ),
-    "You use the mean, the sum or the least of the similarities to the picks, or that to just one "
-    "of them. A document is a repeat if it is like any pick, so take the largest over them all.",
+    "Likeness has no effect on your picks, as when the penalty is missing, or is one number for "
+    "all. Each document needs its own, for its likeness to those picked so far.",
+    slip("not_the_nearest_pick", *_OVER_ALL, lambda s: s[:, -1], lambda s: s[:, 0]),
+    "The penalty is not the largest similarity to the picks: it may be a mean, a sum, the least, "
+    "or that to just one. A document is a repeat if it is like any pick.",
     slip("penalty_floored_at_zero", lambda s: s.max(axis=1).clip(min=0)),
     "Your largest similarity is never below 0, perhaps because it starts there. Cosines can be "
     "negative.",
@@ -513,7 +499,7 @@ _WEIGHTS = Fork(  # of the score, and of the penalty
     "The weight belongs on the score, and 1 − weight on the penalty. Some libraries do define it "
     "the other way round.",
     slip("score_not_weighted", lambda w: (1, 1 - w)),
-    "Your picks follow score − (1 − weight) × likeness. `weight` must multiply the score alone.",
+    "The score counts for too much against the penalty. `weight` must multiply it, and it alone.",
     slip("penalty_misweighted", lambda w: (w, 1), lambda w: (1, w), lambda w: (w, w)),
     "Score and penalty are out of balance. The score is multiplied by `weight`, and the penalty by "
     "`(1 - weight)`, in brackets.",
@@ -542,8 +528,7 @@ _ROUNDS = Fork(
 _PICK = Fork(
     lambda value, _: value.argmax(),
     slip("places_not_documents", lambda value, picked: np.delete(value, picked).argmax()),
-    "You pick a place in the list of those that are left. Look it up to get the document's own "
-    "index.",
+    "You pick a place among those that are left. Look it up to get the document's own index.",
 )
 _IN_ORDER = Fork(
     lambda picked, _: picked,
@@ -573,10 +558,16 @@ MMR_SELECT = kinds.Function(
         (_THREE, _alike(-0.1, 0.3, -0.5), 2, 0.5),
         (_FOUR, _alike(0.1, 0.8, 0.5, 0.0, 0.5, 0.2), 3, 0.5),
         (_FOUR, _alike(0.1, 0.2, 0.4, 0.9, 0.3, 0.2), 3, 0.5),
+        (_THREE - 1, _alike(0.95, 0.3, 0.2), 3, 0.5),
+        (_FOUR[::-1].copy(), _alike(0.1, 0.2, 0.4, 0.9, 0.3, 0.2), 2, 1.0),
+        (np.array([0.4]), np.eye(1), 1, 0.5),
     ),
     random=_candidates,
     edges={
-        "a weight of 0": ((_THREE, _alike(0.95, 0.3, 0.2), 2, 0.0),),
+        "a weight of 0": (
+            (_THREE, _alike(0.95, 0.3, 0.2), 2, 0.0),
+            (_FOUR, _alike(0.2, 0.1, 0.4, 0.9, 0.3, 0.25), 3, 0.0),
+        ),
         "k larger than the list": ((_THREE, _alike(0.95, 0.3, 0.2), 5, 0.5),),
     },
     hints=(
@@ -593,12 +584,12 @@ MMR_SELECT = kinds.Function(
             lambda *case: np.take(mmr_select(*case), range(case[2])),
             looks_like=lambda case, actual, _: case[2] > len(case[0]) and raised(actual),
         ),
-        "There are fewer than k documents. Stop when all are picked, and return those.",
+        "There are fewer than k documents. The picking must end when none is left.",
         slip(
             "picked_twice",
             lambda *case: np.resize(mmr_select(*case), case[2]),
             looks_like=lambda _, actual, __: len(set(actual)) < len(actual) and min(actual) >= 0,
         ),
-        "A document is picked again. Rule out those already picked, and stop when none is left.",
+        "A document comes back twice. Each may be picked once, even if that leaves fewer than k.",
     ),
 )

@@ -98,10 +98,6 @@ def _partitions_each_block(queries: Numbers, documents: Numbers, k: int) -> obje
     return exact_search(queries, documents, k)
 
 
-def _no_such_position(actual: Plain) -> bool:
-    return "kth(" in getattr(actual, "message", "")
-
-
 def _hits(case: Arguments, actual: Plain) -> tuple[Numbers, Numbers, Numbers] | None:
     """An answer's indices, its scores and those documents' true scores, if it has the form."""
     queries, documents, k = case
@@ -153,6 +149,7 @@ def _looks_scores_up(queries: Numbers, documents: Numbers, k: int) -> object:
 _THREE = np.array([D1, D2, D3])
 _FIVE = arrays([[1, 0], [-1, 0]], [[0.1, 2], [0.9, 1], [0.5, 1], [0.3, 2], [0.7, 1]])
 _TIED = arrays([[1, 0], [0, 1]], [[1, 2], [3, 2], [1, 5], [3, 2], [0, 2]])
+_LONE = _in_a_row([3], 1)
 
 _VECTORS = Fork(
     lambda queries, documents: queries @ documents.T,
@@ -162,8 +159,7 @@ _VECTORS = Fork(
         lambda q, d: q @ unit_rows(d).T,
         lambda q, d: unit_rows(q) @ d.T,
     ),
-    "You divide lengths out. This search uses the dot product of the vectors as they are: "
-    "normalising is done once, when they are stored, not in every search.",
+    "You divide lengths out. Vectors are normalised when they are stored: search them as they are.",
     slip("transposed", lambda q, d: d @ q.T),
     "You have one row for each document. Each query needs a row of its own.",
     slip("transpose_missing", np.matmul),
@@ -174,21 +170,19 @@ _CAP = Fork(
     slip("k_capped_by_the_queries", min),
     "You return no more documents than there are queries. Cap k at the number of documents.",
 )
+_UP = np.argsort
 _CHOOSE = Fork(
     lambda s, k: np.argsort(-s, kind="stable")[:, :k],
     slip("ascending_order", lambda s, k: np.argsort(s)[:, -k:]),
-    "You give the best k, worst first. NumPy sorts upwards, so reverse each row.",
+    "Each row runs from worst to best, as NumPy sorts. The highest score must come first.",
     slip("lowest_scores", lambda s, k: np.argsort(s)[:, :k], lambda s, k: np.argsort(-s)[:, -k:]),
-    "You choose the k worst documents. NumPy puts the smallest first: negate the scores.",
-    slip(
-        "reversed_the_queries",
-        lambda s, k: np.argsort(s)[::-1, :k],
-        lambda s, k: np.argsort(s)[::-1, -k:],
-    ),
-    "`[::-1]` on a matrix reverses its rows, which are the queries. To reverse within each row, "
-    "write `[:, ::-1]`.",
+    "You choose the lowest scores. Check which way each row is sorted, and which end you keep.",
+    slip("reversed_the_queries", lambda s, k: _UP(s)[::-1, :k], lambda s, k: _UP(s)[::-1, -k:]),
+    "The rows are reversed, as by `[::-1]`. To reverse within each row, write `[:, ::-1]`.",
     slip("k_ignored", lambda s, k: np.argsort(-s)[:k], lambda s, k: np.argsort(-s)),
-    "You do not cut each row at k. `[:k]` on a matrix keeps k rows: for columns, write `[:, :k]`.",
+    "The rows are not cut at k. On a matrix, `[:k]` keeps k rows, and `[:, :k]` keeps k columns.",
+    slip("index_order", lambda s, k: np.sort(np.argsort(-s)[:, :k])),
+    "Each row is in the order of its indices. Order it by score, best first.",
     slip("wrong_axis", lambda s, k: np.argsort(-s, axis=0)[:, :k]),
     "You sort down the columns, across queries. Each query's documents lie along axis 1.",
 )
@@ -202,10 +196,11 @@ _FETCH = Fork(
     slip("all_the_scores", lambda scores, _: scores),
     "You return every score. Return only those of the k chosen documents, in their order.",
     slip("first_columns", lambda scores, indices: scores[:, : indices.shape[1]]),
-    "You return the first k columns of scores, which are not the chosen documents'.",
+    "The scores are those of the first documents in the collection, and not of the chosen ones.",
+    slip("one_row_of_scores", np.take, lambda scores, indices: scores[-1][indices]),
+    "Every row's scores are read from one query's, as by `np.take`. Each row needs its own.",
     slip("every_row_gets_every_column", lambda scores, indices: scores[:, indices]),
-    "`scores[:, indices]` takes every query's columns from every row. `np.take_along_axis` gives "
-    "each row its own.",
+    "Each row gets every query's columns, as from `scores[:, indices]`. It needs only its own.",
 )
 _PAIR = Fork(
     lambda indices, scores: (indices, scores),
@@ -213,8 +208,10 @@ _PAIR = Fork(
     "You return the scores first, as Faiss does. Here the indices come first.",
     slip("indices_only", lambda indices, _: indices),
     "You return the indices alone. Return their scores too, as a pair.",
+    slip("pair_for_each_query", lambda indices, scores: np.stack([indices, scores], axis=1)),
+    "Each query has a pair of its own. Return one pair: all the indices, then all the scores.",
     slip("one_query_only", *(lambda i, s, row=row: (i[row], s[row]) for row in (0, [0], -1))),
-    "You return the results of one query. Collect a row for each, and return after the loop.",
+    "Only one query's results come back. Both arrays need a row for every query.",
 )
 
 
@@ -237,7 +234,7 @@ EXACT_SEARCH = kinds.Function(
     ),
     random=_some_search,
     edges={
-        "a k of at least the collection's size": ((Q[None], _THREE, 3), (*_FIVE, 8)),
+        "a k of at least the collection's size": ((Q[None], _THREE, 3), (*_FIVE, 8), _LONE),
         "tied scores": ((*_TIED, 3), (*_TIED, 2)),
     },
     accepts=_best_in_any_tie_order,
@@ -257,8 +254,7 @@ EXACT_SEARCH = kinds.Function(
             _altering(lambda indices, scores: (indices, np.sort(scores))),
             looks_like=partial(_right_ones, paired=False),
         ),
-        "You have the right documents and the right scores, but not side by side. Find one order, "
-        "best first, and apply it to both.",
+        "The right documents and scores are not side by side. One order must apply to both.",
         slip(
             "indices_of_a_part",
             _altering(lambda i, scores: (i % 1_000, scores)),
@@ -269,35 +265,32 @@ EXACT_SEARCH = kinds.Function(
         slip(
             "block_shorter_than_k",
             _partitions_each_block,
-            looks_like=lambda case, actual, _: len(case[1]) > 1_000 and _no_such_position(actual),
+            looks_like=lambda case, actual, _: len(case[1]) > 1_000 and "kth(" in actual.message,
         ),
-        "A block has too few documents for the position that you partition it at. The last one is "
-        "often short: cap k at each block's own size, and partition at k − 1.",
+        "A partition asks for a position that does not exist. If you work in blocks, the last is "
+        "often short: its own size must limit k, and the kth item is at position k − 1.",
         slip(
             "k_past_the_end",
             lambda q, d, k: (np.partition(d[:, 0], k), exact_search(q, d, k))[1],
-            looks_like=lambda case, actual, _: (
-                case[2] >= len(case[1]) and _no_such_position(actual)
-            ),
+            looks_like=lambda case, got, _: case[2] >= len(case[1]) and "kth(" in got.message,
         ),
-        "A partition needs a position that exists. Cap k at the number of documents, and remember "
-        "that the kth item is at position k − 1.",
+        "A partition needs a position that exists. The kth item is at position k − 1, and k must "
+        "not pass the number of documents.",
         slip(
             "argpartition_not_sorted",
             _altering(lambda *pair: np.roll(pair, 1, axis=2)),
             looks_like=partial(_right_ones, paired=True),
         ),
-        "These are the right k, but not best first. `argpartition` promises no order among them, "
-        "though short inputs often come back sorted by luck. Sort the k afterwards.",
+        "The chosen documents are not best first. `argpartition`, for one, promises no order among "
+        "them, though short inputs often come back sorted by luck. They must end up sorted.",
         slip(
             "padded_to_k",
             lambda q, d, k: np.take(exact_search(q, d, k), range(k), axis=2, mode="clip"),
             looks_like=lambda case, actual, _: np.shape(actual)[2] == case[2] > len(case[1]),
         ),
-        "Your rows are k wide even when there are fewer documents. Cap k first.",
+        "Your rows are k wide even when there are fewer documents. They can hold each only once.",
         slip("tie_repeats_a_document", _looks_scores_up),
-        "One document appears twice. Looking a score up finds the first document that has it: sort "
-        "the indices, not the scores.",
+        "One document appears twice, as when a tied score is looked up. Sort the indices instead.",
     ),
 )
 
@@ -316,7 +309,7 @@ def _large_halves(rng: Rng) -> Arguments:
 _DOT = Fork(
     lambda a, b: a.astype(float) @ b,
     slip("dot_product_overflows", np.matmul),
-    "The dot product is still worked out in float16, and becomes ∞. Widen before you multiply.",
+    "The dot product passes through float16, and becomes ∞. Widen first, and stay wide.",
 )
 _SQUARES = Fork(
     lambda a, b: [v @ v for v in arrays(a, b)],
@@ -326,8 +319,8 @@ _SQUARES = Fork(
         lambda a, b: [a @ a, b.astype(float) @ b],
         lambda a, b: [a.astype(float) @ a, b @ b],
     ),
-    "A length is still worked out in float16, where its squares overflow to ∞. Dividing by ∞, or "
-    "replacing the NaN, gives a 0 that hides the damage. Widen both vectors.",
+    "A length passes through float16, where its squares overflow to ∞. Dividing by ∞, or replacing "
+    "the NaN, gives a 0 that hides the damage. Widen both vectors before they are squared.",
 )
 _ROOTS = Fork(
     lambda x, y: (slips.ROOT(x), slips.ROOT(y)),
@@ -338,12 +331,13 @@ _DIVIDE = Fork(
     slips.DIVIDE_LENGTHS_OUT,
     slip(
         "epsilon_in_the_denominator",
-        *(lambda dot, x, y, tiny=10.0**-power: dot / (x * y + tiny) for power in range(6, 11)),
+        *(lambda dot, x, y, tiny=0.1**n: dot / (x * y + tiny) for n in range(6, 16)),
+        *(lambda dot, x, y, tiny=0.1**n: dot / (x + tiny) / (y + tiny) for n in range(6, 10)),
     ),
-    "You add a small number to the lengths' product, and here the product is just as small. The "
-    "vectors are never zero, so add nothing.",
+    "A small number guards the denominator, and these vectors are so short that it spoils the "
+    "result. They are never zero, so no guard is needed.",
 )
-
+_NARROW = (12, "Fewer bytes a component")
 
 FLOAT16_COSINE = kinds.Function(
     points=2,
@@ -353,9 +347,17 @@ FLOAT16_COSINE = kinds.Function(
         _pair(np.float16, [2, 0], [-1, 1]),
         _pair(np.float16, [0, -2], [-300, 400]),
         _pair(np.float16, [400, 300], [0, 2]),
+        _pair(np.float16, [3, -3], [2, 2]),
+        _pair(np.float16, [60_000, 50_000], [40_000, 60_000]),
     ),
     random=_large_halves,
-    edges={"very short vectors": (_pair(np.float16, [1e-4, 1e-4], [1.3e-4, 0]),)},
+    edges={
+        "very short vectors": (
+            _pair(np.float16, [1e-4, 1e-4], [1.3e-4, 0]),
+            _pair(np.float16, [6e-7, 4e-7], [4e-7, 6e-7]),
+            _pair(np.float16, [1e-4, 2e-4], [40, 30]),
+        )
+    },
     tolerance=2e-3,  # an answer may round its result to float16
     picture=pictures.cosines,
     hints=(
@@ -368,20 +370,16 @@ FLOAT16_COSINE = kinds.Function(
         _DIVIDE(known("the dot product", _DOT(a, b)), *_ROOTS(*arrays(*_SQUARES(a, b))))
     ),
     mistakes=explained(
-        slip(
-            "float16_overflow",
-            lambda a, b: a @ b / (norm(a) * norm(b)),
-            taught=(12, "Fewer bytes a component"),
-        ),
+        slip("float16_overflow", lambda a, b: a @ b / (norm(a) * norm(b)), taught=_NARROW),
         "The arithmetic is done in float16, which ends at 65,504. For [256, 256] the dot product "
         "and the lengths all become ∞, and ∞ / ∞ is NaN. Widen the vectors before any of it.",
         slip(
             "small_vectors_vanish",
             lambda a, b: float16_cosine(a, b) if abs(a).max() > 1 else np.nan,
-            lambda a, b: float16_cosine(a, b) if abs(a).max() > 1 else 0.0,
+            looks_like=lambda pair, x, _: abs(pair[0]).max() < 1 and not 2e-3 < abs(x) < np.inf,
         ),
         "Very small components are lost. In float16 the square of 0.0001 is 0, and rounding or a "
-        "guard against zero can lose it too. Widen to float32, whatever the size, and just divide.",
+        "guard against zero can lose it too. Work in float32 or wider throughout, and just divide.",
     ),
 )
 
@@ -393,29 +391,24 @@ def _summed_in(kind: Any) -> Callable[..., Any]:
 _WIDEN = Fork(
     lambda a, b: slips.PRODUCTS(a.astype(np.int64), b),
     slip("int8_overflow", np.multiply, _summed_in(np.int8)),
-    "Your arithmetic passes through int8, which wraps round past 127 without a word: [100, 100] "
-    "with itself gives 32, not 20,000. Widen the vectors before you multiply, and stay wide: "
-    "converting the result, or only the sum, is too late.",
+    "Your arithmetic passes through int8, which wraps round past 127 without a word: 100 × 100 "
+    "becomes 16. The vectors must be wide before you multiply, and stay wide.",
     slip("int16_overflow", _summed_in(np.int16)),
-    "int16 holds any one product, but ends at 32,767, which a few of them pass together. Use int32 "
-    "or wider.",
+    "int16 holds any one product, but their sum can pass its end at 32,767. Use int32 or wider.",
     slip(
         "unsigned",
         *map(_summed_in, (np.uint16, np.uint32)),
         lambda a, b: a.astype(int) % 256 * b,
         lambda a, b: a.astype(int) % 256 * (b.astype(int) % 256),
     ),
-    "A negative number turns into a large positive one, as it does in an unsigned type. Keep the "
-    "signs, in int32 or wider.",
+    "A negative number turns into a large positive one, as in an unsigned type. Keep the signs.",
     slip("float16_is_not_wide_enough", _summed_in(np.float16)),
-    "float16 cannot hold every whole number past 2,048, so the result is rounded, and past 65,504 "
-    "it overflows. Use int32 or wider.",
+    "float16 skips whole numbers past 2,048, and overflows past 65,504. Use int32 or wider.",
 )
 _AFTERWARDS = Fork(
     np.float64,
     slip("remainder_of_the_wrap", lambda total: total % 256),
-    "You keep the remainder after whole lots of 256 are taken away. Nothing done afterwards can "
-    "bring them back: widen the vectors before you multiply.",
+    "Only the remainder after whole lots of 256 is left, as with `% 256`. Keep the whole sum.",
     slip("clipped", lambda x: np.clip(x, -128, 127), lambda x: np.clip(x, -(2**15), 2**15 - 1)),
     "You hold the result to the range of int8 or int16. The true dot product can lie far outside.",
     slip("lost_the_sign", np.abs),
@@ -430,6 +423,8 @@ INT8_DOT = kinds.Function(
         _pair(np.int8, [100, 100], [100, 100]),
         _pair(np.int8, Q, D1),
         _pair(np.int8, [-128, 5], [127, -3]),
+        _pair(np.int8, [50, 0, 30], [60, 7, -100]),
+        _pair(np.int8, [-128], [-127]),
     ),
     # Too few and too small for the sum to pass what int16 holds.
     random=lambda rng: _pair(np.int8, *rng.integers(-90, 91, (2, rng.integers(2, 5)))),
@@ -541,16 +536,16 @@ def _some_probe(rng: Rng) -> Arguments:
 
 
 _INDEX = ([[-3, 1], [4, 6], [2, 0], [0, 1], [4, 1], [-2, -1]], [[-1, 0], [1, 0], [0, 1]])
+_HOMES = np.array([1, 0, 1, 1])  # not the nearest centroids
 
 _OPEN = Fork(
     lambda scores, probes, k: np.argsort(-scores)[:probes],
     slip("searched_everything", lambda scores, *_: np.argsort(-scores)),
-    "Documents of every list take part, which is exact search. It may find better ones, but only "
-    "by scoring them all. Score just those in the probed lists.",
+    "Documents of every list take part, as in exact search. Only the probed lists' may be scored.",
     slip("k_for_probes", lambda scores, _, k: np.argsort(-scores)[:k]),
     "You open `k` lists. `probes` counts the lists to open, and `k` the documents to return.",
     slip("farthest_lists", lambda scores, probes, _: np.argsort(scores)[:probes]),
-    "You open the lists whose centroids score lowest. A sort goes upwards, so negate the scores.",
+    "You open the worst lists. Check which way you sort the centroids, and which end you keep.",
     slip("first_lists", lambda _, probes, k: np.arange(probes)),
     "You open the lists numbered below `probes`. Choose them by their centroids' scores.",
 )
@@ -562,26 +557,28 @@ _POOL = Fork(
     "You take the opened lists' numbers for documents' indices. Document i is a candidate when "
     "`lists[i]` is one of those numbers.",
     slip("cut_before_filtering", lambda filed, _, top: top[filed.any(axis=0)[top]]),
-    "You take the best k of the whole collection, and then drop those in closed lists. Gather the "
-    "candidates first, and cut last.",
+    "The collection is cut to its best k before closed lists are left out. The cut comes last.",
     harmless=[lambda filed, *_: np.nonzero(filed)[1]],
+)
+_ZEROED = "Documents in closed lists take part with a score of 0, which can win. Leave them out."
+_CLOSED = Fork(
+    lambda pool, _: pool,
+    slip("closed_lists_zeroed", lambda _, n: np.arange(n), lambda _, n: np.arange(n)[::-1]),
+    _ZEROED,
 )
 _SORT = Fork(
     lambda scores, owners: np.argsort(-scores),
     slip("lowest_scores", lambda scores, _: np.argsort(scores)),
-    "You put the worst candidates first. Negate their scores before sorting.",
+    "The candidates run from the lowest score to the highest. The highest must lead.",
     slip("candidates_not_sorted", lambda scores, _: np.arange(len(scores))),
-    "The candidates come back as they were stored. Sort them by each document's own score.",
+    "The candidates' own scores have no effect on their order. They must end up best first.",
     slip("lists_not_pooled", lambda scores, owners: np.lexsort((-scores, owners))),
     "You use up one list before the next, whose documents may be better. Sort them as one pool.",
 )
 _KEEP = Fork(
     lambda order, _, k: slips.FIRST_K(order, k),
-    slip(
-        "k_from_each_list",
-        lambda order, owners, k: [n for x in set(owners) for n in order[owners[order] == x][:k]],
-    ),
-    "You return k from each list. Pool the lists, and take the best k of the pool.",
+    slip("k_from_each_list", lambda x, own, k: [n for c in set(own) for n in x[own[x] == c][:k]]),
+    "Up to k come back from each list. Pool the lists, and take the best k of the pool.",
 )
 _ROWS = Fork(
     lambda places, pool, _: pool[places],
@@ -592,7 +589,7 @@ _ROWS = Fork(
 )
 _MEASURES = slip("wrong_measure", lambda x, q: -norm(x - q, axis=1), lambda x, q: unit_rows(x) @ q)
 _SCORE, _RESCORE = (
-    Fork(np.matmul, _MEASURES, f"You score the {what} by distance or cosine. Use the dot product.")
+    Fork(np.matmul, _MEASURES, f"The {what} are ranked by distance or cosine, not dot product.")
     for what in ("centroids", "documents")
 )
 
@@ -602,7 +599,8 @@ def _probe(query: Any, documents: Any, centroids: Any, lists: Any, probes: int, 
     filed = known("the lists to open", opened)[:, None] == lists  # a row for each opened list
     pool = known("the candidates", _POOL(filed, opened, np.argsort(-documents @ query)[:k]))
     scores = known("the candidates' scores", _RESCORE(documents[pool], query))
-    owners = filed.argmax(axis=0)[pool]
+    every, pool = np.bincount(pool, scores, len(lists)), _CLOSED(pool, len(lists))
+    scores, owners = every[pool], filed.argmax(axis=0)[pool]
     return _ROWS(_KEEP(_SORT(scores, owners), owners, k), pool, scores)
 
 
@@ -621,10 +619,14 @@ PROBE_SEARCH = kinds.Function(
         _filed([5, 4], *_INDEX, 2, 1),
         _filed([5, 1], [[1, 0], [1, 2], [6, -6]], [[5, 0], [4, -3], [3, 4]], 1, 1),
         _filed([-1, -3], [[4, 1], [1, 5], [2, 1]], [[1, 0], [0, 1]], 1, 2),  # no score is above 0
+        (*arrays([1, 2], [[2, -1], [1, 1], [-1, 0], [3, 1]], np.eye(2)), _HOMES, 1, 2),
     ),
     random=_some_probe,
     edges={
-        "lists that hold fewer than k documents": (_filed([5, 4], *_INDEX, 1, 4),),
+        "lists that hold fewer than k documents": (
+            _filed([5, 4], *_INDEX, 1, 4),
+            _filed([5, 4], _INDEX[0], [*_INDEX[1], [0.9, 0.3]], 3, 5),  # the best list is empty
+        ),
         "probing every list": (_filed([5, 4], *_INDEX, 3, 5),),
     },
     hints=(
@@ -638,8 +640,7 @@ PROBE_SEARCH = kinds.Function(
     called={"index_order": None},
     mistakes=explained(
         slip("both_ascending", lambda query, *rest: probe_search(-query, *rest)),
-        "You take the worst documents of the worst lists. A sort puts the lowest first, so "
-        "negate the scores in both sorts.",
+        "You take the worst documents of the worst lists. In both steps, higher is better.",
         slip(
             "padded_to_k",
             lambda *case: np.resize(probe_search(*case), case[-1]),
@@ -648,8 +649,7 @@ PROBE_SEARCH = kinds.Function(
                 and list(actual[: len(expected)]) == list(expected)
             ),
         ),
-        "You fill the answer up to k. Return only documents from the opened lists, even if that "
-        "leaves it short.",
+        "You fill the answer up to k. It must stay short if the opened lists hold too few.",
         slip(
             "closed_lists_zeroed",
             lambda *case: np.argsort(-_zeroed(*case))[: case[-1]],
@@ -658,8 +658,7 @@ PROBE_SEARCH = kinds.Function(
                 and all(_zeroed(*case)[actual] == -np.sort(-_zeroed(*case))[: len(actual)])
             ),
         ),
-        "Documents in closed lists come back, as if they scored 0, which beats a negative score. "
-        "Leave them out.",
+        _ZEROED,
     ),
 )
 

@@ -135,6 +135,8 @@ _AS_COSINE_DISTANCE = explained(
     slip("euclidean_as_cosine_distance", lambda x: 1 - x),
     "1 − score undoes only a cosine distance. For a Euclidean one, solve ‖a − b‖² = 2 − 2 cos θ.",
 )
+_UNSQUARED = ((1, 2), (1, 2**0.5), (0.5, 2))
+_UNHALVED = ((1, 1), (0.5, 0.5), (1, 0.25), (2, 1))
 _WAYS_BACK = {
     "cosine_distance": Fork(
         lambda x: 1 - x,
@@ -142,8 +144,7 @@ _WAYS_BACK = {
         "You take the cosine distance for the similarity. It is 1 − cosine, so a near-perfect "
         "match of 0.933 arrives as 0.067. Subtract it from 1.",
         slip("cosine_distance_halved", lambda x: 1 - x / 2),
-        "The cosine distance runs from 0 to 2 and the cosine from 1 to −1: the same width, so "
-        "there is nothing to halve.",
+        "Nothing needs halving: this distance runs from 0 to 2, and the cosine from 1 to −1.",
         slip("cosine_distance_sign", lambda x: x - 1, lambda x: x + 1),
         "Look at the signs as you solve score = 1 − cosine: more distance means less cosine.",
         slip("lost_the_sign", lambda x: abs(1 - x), lambda x: max(1 - x, 0)),
@@ -152,23 +153,13 @@ _WAYS_BACK = {
     "negated_dot": Fork(
         np.negative,
         slip("sign_not_undone", float, abs, lambda x: 1 - x, lambda x: 1 + x),
-        "A negated dot product is the cosine with its sign changed, and nothing else. Change the "
-        "sign back, whichever it is.",
+        "A negated dot product is the cosine with its sign changed, and no more. Change it back.",
     ),
     "distance": Fork(
         lambda x: 1 - x**2 / 2,
-        slip(
-            "distance_not_squared",
-            lambda x: 1 - x / 2,
-            lambda x: 1 - x / 2**0.5,
-            lambda x: 1 - x**0.5 / 2,
-        ),
-        "It is the square of the distance that equals 2 − 2 cos θ. Square a plain distance before "
-        "you halve it.",
-        slip(
-            "distance_halved_wrongly",
-            *(lambda x, a=a, b=b: a - b * x**2 for a, b in ((1, 1), (0.5, 0.5), (1, 0.25), (2, 1))),
-        ),
+        slip("distance_not_squared", *(lambda x, p=p, n=n: 1 - x**p / n for p, n in _UNSQUARED)),
+        "It is the square of a plain distance that equals 2 − 2 cos θ. Square it before you halve.",
+        slip("distance_halved_wrongly", *(lambda x, a=a, b=b: a - b * x**2 for a, b in _UNHALVED)),
         "For a plain distance, the halving has gone astray: solve d² = 2 − 2 cos θ.",
         *_AS_COSINE_DISTANCE,
     ),
@@ -207,11 +198,10 @@ COSINE_FROM_SCORE = kinds.Function(
     examples=(
         (float(1 - Q @ D1 / (norm(Q) * norm(D1))), "cosine_distance"),
         (2.0, "squared_distance"),
-        *((score(cosine), kind) for cosine in (0.875, -0.125) for kind, score in _KINDS.items()),
-        *((score(cosine), kind) for cosine in (1.0, -1.0) for kind, score in _KINDS.items()),
+        *((_KINDS[kind](c), kind) for c in (0.875, -0.125, 1.0, -1.0, 0.0) for kind in _KINDS),
     ),
     random=_some_score,
-    edges={"an unknown kind": ((0.5, "manhattan"), (0.25, "cosine"))},
+    edges={"an unknown kind": ((0.5, "manhattan_distance"), (0.25, "cosine"), (0.0, "dot"))},
     picture=pictures.cosines,
     hints=(
         "For each kind, write the score in terms of the cosine c, and solve for c.",
@@ -227,8 +217,7 @@ COSINE_FROM_SCORE = kinds.Function(
             lambda score, kind: cosine_from_score(score, kind) if kind in _KINDS else None,
             looks_like=lambda case, actual, _: case[1] not in _KINDS and not raised(actual),
         ),
-        "An unknown kind is not refused. Check for the five by name, and raise `ValueError` for "
-        "the rest.",
+        "An unknown kind gets through. Any name but the five must reach a `raise ValueError`.",
     ),
 )
 
@@ -242,7 +231,7 @@ _RAISE_TO_ZERO = Fork(
     slip("size_of_a_negative", np.abs),
     "A score just below 0 counts as just above it, and the root magnifies that. Raise it to 0.",
     slip("largest_score_only", np.max),
-    "Only the largest score is left. `np.max` does that; `np.maximum` compares entry by entry.",
+    "Only the largest score is left, as by `np.max`. `np.maximum` compares entry by entry.",
 )
 _DISTANCE = Fork(
     np.sqrt,
@@ -260,24 +249,22 @@ _DISTANCE = Fork(
 _CLOSENESS = Fork(
     lambda distances: 1 - distances / np.sqrt(2),
     slip("divided_by_two", lambda distances: 1 - distances / 2),
-    "You divide the distance by 2, which is how far apart opposite vectors are. The closeness is "
-    "to be 0 for orthogonal ones, which are √2 apart.",
+    "The divisor comes to 2, which is how far apart opposite vectors are. The closeness is to be 0 "
+    "for orthogonal ones, which are √2 apart.",
     slip("root_taken_twice", lambda distances: 1 - distances / 2**0.25),
-    "Your √2 is under the root as well. Take the root of the score alone, and then divide.",
+    "The divisor is rooted twice, as when √2 goes under the score's root. It should be √2.",
     slip("missing_brackets", lambda distances: (1 - distances) / np.sqrt(2)),
     "You divide the 1 as well. Only the distance is divided by √2.",
 )
 _KEEP_SIGN = Fork(
     np.asarray,
     slip("clipped_the_result", lambda x: np.maximum(x, 0), np.abs),
-    "Your closeness is never negative, but beyond a right angle it should be. Clip nothing but the "
-    "score, and that only from below.",
+    "Your closeness is never negative, but beyond a right angle it should be. Let it fall below 0.",
 )
 _BELOW_ZERO = Fork(
     lambda closeness, _: closeness,
     slip("perfect_match_zeroed", lambda closeness, below: np.where(below, 0, closeness)),
-    "A score just below 0 gets a closeness of 0, but it is a perfect match. It is the score that "
-    "counts as 0.",
+    "A score just below 0 is a perfect match, and gets a closeness of 0. Count the score as 0.",
     slip("perfect_match_dropped", lambda closeness, below: closeness[~below]),
     "A score just below 0 is left out of your result. Count it as 0, and keep its place.",
 )
@@ -290,7 +277,7 @@ def _closeness(scores: Numbers) -> Any:
 
 CLOSENESS_FROM_FAISS = kinds.Function(
     points=2,
-    examples=(arrays([2]), arrays([0, 1, 2]), arrays([0.25, 4])),
+    examples=(arrays([2]), arrays([0, 1, 2]), arrays([0.25, 4]), arrays([1, 5e-7, 1])),
     random=lambda rng: (rng.integers(1, 400, rng.integers(2, 7)) / 100,),
     edges={"a score just below 0": (arrays([-1e-12]), arrays([0.5, -1e-7, 3]))},
     hints=(
@@ -417,15 +404,15 @@ def _some_hits(rng: Rng) -> tuple[list[str], Numbers, float]:
 
 
 _AS_SIMILARITY = (
-    "You take the cosine distance for the similarity, so you keep the worst hits and drop the "
-    "best: a cosine of 0.933 arrives as 0.067. Subtract it from 1."
+    "A cosine distance stands where the cosine belongs, so a near-perfect match of 0.933 counts as "
+    "0.067. The cosine is 1 minus the distance."
 )
 _TO_COSINES = Fork(
     lambda far: 1 - far,
     slip("cosine_distance", np.asarray),
     _AS_SIMILARITY,
     slip("wrong_way_back", lambda far: 1 - far / 2, lambda far: 1 - far**2 / 2, np.cos),
-    "You convert the scores as if they were Euclidean distances or angles. Each is 1 − cosine.",
+    "You convert as if for another measure, such as a Euclidean distance. Each score is 1 − cosine.",
     slip("only_negated", np.negative),
     "Changing the sign does not give the cosine. A distance of 0 is a cosine of 1.",
     slip("subtracted_backwards", lambda far: far - 1),
@@ -434,23 +421,23 @@ _TO_COSINES = Fork(
 _LIMIT = Fork(
     float,
     slip("threshold_not_translated", lambda limit: 1 - limit),
-    "You keep cosines down to 1 − `min_cosine`, as comparing it with the distances does. A cosine "
-    "of at least 0.6 is a distance of at most 0.4.",
+    "The line is drawn at a cosine of 1 − `min_cosine`, as when distances are compared with "
+    "`min_cosine` itself. A cosine of at least 0.6 is a distance of at most 0.4.",
 )
 _SORT = Fork(
     lambda cosines, _: best_first(cosines),
     slip("worst_first", lambda cosines, _: np.argsort(cosines)),
     "You sort from worst to best. The best has the highest cosine, and so the lowest distance.",
     slip("not_sorted", lambda cosines, _: np.arange(len(cosines))),
-    "The ids come back in the order they came. They must be best first.",
+    "The hits stay in the order they came. They must end up best first.",
     slip("sorted_by_id", lambda _, ids: np.argsort(ids), lambda _, ids: np.argsort(ids)[::-1]),
-    "The ids come back in order of their names, as when pairs start with the id. Sort by cosine.",
+    "The cosines do not set the order, as when pairs start with the id, or the ids are in a set.",
 )
 _KEEP = slips.at_least("cosine", "threshold", boundary="boundary_dropped")
 _FILTER = Fork(
     lambda order, passes: order[passes[order]],
     slip("tested_in_another_order", lambda order, passes: order[passes]),
-    "You test the cosines in their old order, and pick from the new one. Sort them too.",
+    "The tests are made in the old order and applied to the new. Each must stay with its hit.",
     slip("every_hit_kept", lambda order, _: order),
     "Every hit comes back, however poor. Keep those whose cosine reaches `min_cosine`.",
 )
@@ -475,18 +462,31 @@ def _confident(ids: list[str], distances: Numbers, min_cosine: float) -> Any:
     return _IDS(np.array(ids), _FILTER(_SORT(cosines, ids), _KEEP(scores, limit)), scores).tolist()
 
 
+def _far(case: tuple[Any, ...], hits: Any) -> list[float]:
+    return [case[1][case[0].index(hit)] for hit in hits[:]]  # a dict has no slice
+
+
 CONFIDENT_HITS = kinds.Function(
     points=2,
     examples=(
         _hits([0.067, 0.074, 0.622], 0.6),
         _hits([0.3, 0.9, 0.1, 0.5], 0.65),
         _hits([1.3, 0.15, 1.1, 0.05, 0.8], -0.2),
+        _hits([0.7, 1.2, 0.0, 0.9], 0.0),
+        _hits([1.4, 0.3, 0.5], -0.6),
+        _hits([0.1], 0.6),
     ),
     random=_some_hits,
     edges={
-        "a cosine exactly at the threshold": (_hits([0.25, 0.5, 0.125], 0.75),),
-        "a search in which nothing passes": (_hits([0.5, 0.75], 0.9), _hits([], 0.5)),
+        "a cosine exactly at the threshold": (
+            _hits([0.25, 0.5, 0.125], 0.75),
+            _hits([0.5, 0.25, 0.5], 0.5),
+        ),
+        "a search in which nothing passes": tuple(_hits(x, 0.9) for x in ([0.5, 0.75], [], [0.2])),
     },
+    accepts=lambda case, x, right: (
+        sorted(x) == sorted(right) and _far(case, x) == _far(case, right)
+    ),
     hints=(
         "Try distances of 0.1 and 0.9, with a threshold of 0.6. Which is better? Which is kept?",
         "Convert the distances to cosines on the first line. The rest is then right as it stands.",
@@ -497,6 +497,12 @@ CONFIDENT_HITS = kinds.Function(
     mistakes=explained(
         slip("cosine_distance", lambda ids, far, limit: confident_hits(ids, 1 - far, limit)),
         _AS_SIMILARITY,
+        slip(
+            "ties_dropped",
+            lambda *case: [*{_far(case, [x])[0]: x for x in confident_hits(*case)}.values()],
+            looks_like=lambda c, x, right: {*x} < {*right} and {*_far(c, x)} == {*_far(c, right)},
+        ),
+        "Of two hits at one distance, one is lost, as when ids are looked up by score. Keep both.",
     ),
 )
 

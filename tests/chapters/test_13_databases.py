@@ -85,6 +85,8 @@ RIGHT = {
             np.sort(distances) <= 1 - limit
         ],
         by_rank,
+        lambda ids, far, limit: [ids[n] for n in np.argsort(-far)[::-1] if 1 - far[n] >= limit],
+        lambda ids, far, limit: np.array(by_rank(ids[::-1], far[::-1], limit)),
     ],
     "same_score_other_cosine": [[(6, 0), (-2, 4)], [[1 + sp.sqrt(2), 0], [0, 1]]],
 }

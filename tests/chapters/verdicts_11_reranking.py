@@ -1,5 +1,7 @@
 """Chapter 11: wrong answers as learners write them, and mutants that keep the contract."""
 
+from itertools import takewhile
+
 import numpy as np
 import sympy as sp
 
@@ -60,7 +62,30 @@ def mmr(penalty, stop=min, again=False):
     return answer
 
 
+def fuse_until_an_empty_ranking(rankings, c):
+    return fuse(lambda c, r: 1 / (c + r))(takewhile(len, rankings), c)
+
+
+def by_size(first, second, m):
+    top = down(abs(first))[:m]
+    return top[down(second[top])]
+
+
+def mmr_with_a_default(scores, similarity, k, weight):
+    return mmr(max)(scores, similarity, k, weight or 0.5)
+
+
+def mmr_with_a_shortcut(scores, similarity, k, weight):
+    if k == len(scores):
+        return down(scores)
+    return mmr(max)(scores, similarity, k, weight)
+
+
 WRONG = [
+    ("retrieve_then_rerank", by_size, "lost_the_sign"),
+    ("fuse_rankings", fuse_until_an_empty_ranking, None),
+    ("mmr_select", mmr_with_a_default, "needless_test"),
+    ("mmr_select", mmr_with_a_shortcut, "guard_misfires"),
     ("retrieve_then_rerank", lambda a, b, m: down(b[down(a)[:m]]), "places_not_documents"),
     (
         "retrieve_then_rerank",

@@ -79,8 +79,39 @@ def probe_list_by_list(query, documents, centroids, lists, probes, k):
     return [i for c in best_lists(query, centroids, probes) for i in order if lists[i] == c][:k]
 
 
+def probe_refiling(query, documents, centroids, lists, probes, k):
+    lists = (documents @ centroids.T).argmax(axis=1)
+    return probe(best_lists)(query, documents, centroids, lists, probes, k)
+
+
+def probe_zeroing_the_best(query, documents, centroids, lists, probes, k):
+    inside = np.isin(lists, np.argsort(centroids @ query)[:probes])
+    return np.argsort(-np.where(inside, documents @ query, 0))[:k]
+
+
+def search_with_a_flat_take(queries, documents, k):
+    top = np.argsort(-queries @ documents.T)[:, :k]
+    return top, np.take(queries @ documents.T, top)
+
+
+def search_in_pairs(queries, documents, k):
+    return [(top := np.argsort(-row)[:k], row[top]) for row in queries @ documents.T]
+
+
+def guarded(divide):
+    return lambda a, b: divide(wide(a) @ wide(b), norm(wide(a)) * norm(wide(b)))
+
+
 norm, wide = np.linalg.norm, np.float32
 WRONG = [
+    ("probe_search", probe_refiling, "step_too_many"),
+    ("probe_search", probe_zeroing_the_best, "farthest_lists"),
+    ("exact_search", search_with_a_flat_take, "one_row_of_scores"),
+    ("exact_search", search_in_pairs, "pair_for_each_query"),
+    ("exact_search", search(lambda s, k: np.sort(np.argsort(-s)[:, :k])), "index_order"),
+    ("float16_cosine", guarded(lambda x, y: x / (y + 1e-12)), "epsilon_in_the_denominator"),
+    ("float16_cosine", guarded(lambda x, y: x / y if y > 1e-8 else 0), "small_vectors_vanish"),
+    ("int8_dot", lambda a, b: int(a.astype(int) @ b) or None, "needless_test"),
     (
         "exact_search",
         search(lambda s, k: np.argpartition(-s, min(k, s.shape[1]) - 1)[:, :k]),

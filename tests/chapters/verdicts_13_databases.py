@@ -28,7 +28,24 @@ def hits(ids, order, keep):
     return [ids[i] for i in order if keep[i]]
 
 
+def hits_by_score(ids, distances, limit):
+    names = dict(zip(distances, ids, strict=True))
+    return [names[far] for far in sorted(names) if 1 - far >= limit]
+
+
 WRONG = [
+    ("confident_hits", hits_by_score, "ties_dropped"),
+    (
+        "confident_hits",
+        lambda i, x, t: hits(i, np.argsort(x), 1 - x >= (t or 0.5)),
+        "needless_test",
+    ),
+    ("confident_hits", lambda i, x, t: set(hits(i, np.argsort(x), 1 - x >= t)), "sorted_by_id"),
+    (
+        "cosine_from_score",
+        lambda score, kind: convert()(score, "negated_dot" if "dot" in kind else kind),
+        "unknown_kind_not_refused",
+    ),
     ("cosine_from_score", convert(guard=False), "unknown_kind_not_refused"),
     ("cosine_from_score", lambda score, kind: WAYS[kind](score), "wrong_exception"),
     ("cosine_from_score", convert(distance=lambda x: 1 - x / 2), "distance_not_squared"),
