@@ -16,19 +16,8 @@ from autograder.judge.compare import Numbers
 from autograder.judge.forks import Renaming
 from autograder.judge.kinds import Fork, Rng, Step, explained, known, slip
 from autograder.judge.kinds.symbolic import free
-from autograder.judge.observe import Arguments
-from solutions.ch05_ranking import (
-    euclidean_distance,
-    length_a,
-    length_b,
-    length_q,
-    q_dot_a,
-    q_dot_b,
-    top_k,
-)
-
-# Each scores the rows of `documents` against a query, and higher is better.
-Measure = Callable[[Numbers, Numbers], Numbers]
+from solutions import ch05_ranking as solved
+from solutions.ch05_ranking import length_a, length_b, length_q, q_dot_a, q_dot_b, top_k
 
 
 def _dots(query: Numbers, documents: Numbers) -> Numbers:
@@ -49,14 +38,11 @@ def _untied(query: Numbers, documents: Numbers) -> bool:
     return apart(np.abs([measure(query, documents) for measure in measures]))
 
 
-def _names_by(measure: Measure) -> Callable[..., list[str]]:
-    def names(query: list[int], *documents: list[int]) -> list[str]:
-        return ["abcd"[index] for index in top_k(measure(*arrays(query, documents)), 4)]
-
-    return names
+def _names_by(measure: Callable[[Numbers, Numbers], Numbers]) -> Callable[..., list[str]]:
+    return lambda query, *rows: ["abcd"[i] for i in top_k(measure(*arrays(query, rows)), 4)]
 
 
-def _query_and_four_documents(rng: Rng) -> Arguments:
+def _query_and_four_documents(rng: Rng) -> tuple[list[int], ...]:
     while True:
         query, *documents = (cases.small_integers(rng, 2) for _ in range(5))
         if _untied(*arrays(query, documents)):
@@ -85,8 +71,7 @@ RANKING_BY_HAND = kinds.Exact(
         slip("ascending_order", _names_by(lambda q, d: -query_cosines(q, d))),
         "Check which end of your list is the best. A higher cosine means a smaller angle.",
         slip("no_square_roots", _names_by(_over_squares)),
-        "That is the order you get by dividing by squared lengths, which favours short documents. "
-        "If you square the length, square the dot product too.",
+        "Dividing by squared lengths gives that order. Square the dot product too, or neither.",
     ),
 )
 
@@ -94,7 +79,7 @@ RANKING_BY_HAND = kinds.Exact(
 _DIFFERENCE = Fork(
     np.subtract,
     slip("added_the_vectors", np.add),
-    "You take the length of a + b. The arrow from one tip to the other is a − b.",
+    "The two vectors end up added. The arrow from one tip to the other is a − b.",
     slip("lost_a_minus_sign", lambda a, b: abs(a) - abs(b)),
     "A component's minus sign is lost. From −2 to 5 is 7 steps, and not 3.",
     slip("normalised_first", lambda a, b: a / norm(a) - b / norm(b)),
@@ -122,7 +107,7 @@ _DISTANCE = Fork(
 _AS_DISTANCES: Renaming = {
     "no_square_root": (
         "squared_distance",
-        "The result is left squared. That sorts alike, but the distance is its square root.",
+        "The distance is left squared. A sum of squares needs its root taken to become a distance.",
     ),
     "walked_along_the_axes": "manhattan_distance",
     "added_before_squaring": "summed_before_squaring",
@@ -158,12 +143,23 @@ _REFUSE_ZERO = slips.refusing_zero(
     "refuses_a_zero_vector",
     "A zero vector is refused. It has no direction, but it has a tip, and so a distance.",
 )
+_IN_CODE = Fork(
+    _DISTANCE,
+    slip("difference_returned", np.subtract, lambda a, b: b - a),
+    "The difference comes back as a vector. The distance is one number: that vector's length.",
+    slip("cross_term_once", lambda a, b: slips.ROOT(a @ a - a @ b + b @ b)),
+    "a·b is taken off only once. Multiply (a − b)·(a − b) out, and it appears twice.",
+    slip("two_components_only", lambda a, b: _DISTANCE(a[[0, 1]], b[[0, 1]])),
+    "Only the first two components count. A vector may have any number, and each adds a square.",
+    slip("every_pair_subtracted", lambda a, b: slips.ROOT(np.sum((a[:, None] - b) ** 2))),
+    "Each component meets every one of the other vector's. Subtract only those that match.",
+)
 
 
 def _distance(a: Numbers, b: Numbers) -> Any:
     _REFUSE_ZERO(a, b)
     refuse(len(a) != len(b))
-    return _DISTANCE(a, b)
+    return _IN_CODE(a, b)
 
 
 EUCLIDEAN_DISTANCE = kinds.Function(
@@ -172,11 +168,11 @@ EUCLIDEAN_DISTANCE = kinds.Function(
         (Q, D1),
         arrays([4, 6], [1, 2]),
         arrays([1, 0], [0, 1]),
-        (Q, D2),
-        (Q, D3),
-        (Q, Q),
+        *((Q, other) for other in (D2, D3, Q)),
         arrays([0, 0], [3, 4]),
         arrays([2], [-3]),
+        arrays([-3], [0]),
+        arrays([0.002, -0.002], [0.005, -0.005]),
     ),
     random=cases.vector_pair,
     edges={"vectors of differing dimensions": cases.DIFFERING_DIMENSIONS},
@@ -188,7 +184,7 @@ EUCLIDEAN_DISTANCE = kinds.Function(
     why="a − b is the arrow from one tip to the other, so its length is the gap between them.",
     model=_distance,
     called=_AS_DISTANCES,
-    mistakes=(slips.unchecked_dimensions(euclidean_distance),),
+    mistakes=(slips.unchecked_dimensions(solved.euclidean_distance),),
 )
 
 _GAP = length_a**2 - length_b**2 - 2 * q_dot_a + 2 * q_dot_b
@@ -307,10 +303,9 @@ _ONE_BY_ONE = Fork(
     slips.ORDER,
     slip("crossed_out_too_high", partial(_crossing_out, 0), partial(_crossing_out, -1)),
     "A winner wins again when the scores left are low enough, as it does if it is crossed out with "
-    "0 or −1. Real scores can be lower than that: use `-np.inf`, on a copy.",
+    "0 or −1, or if a hunt for the best starts there. Only `-np.inf` is below every score.",
     slip("indices_shift", _deleting),
-    "Each index is a place among the scores that are left. Deleting a winner moves the later ones "
-    "down, so leave every score where it is.",
+    "Each index is a place among the scores left. Deleting a winner moves the later ones down.",
     slip("tied_scores_merged", _distinct, lambda scores: len(scores) - 1 - _distinct(scores[::-1])),
     "Of several equal scores only one is kept, as in a set or a dict. Each document needs a place.",
     slip("scores_ignored", lambda s: np.arange(len(s)), lambda s: np.arange(len(s))[::-1]),
@@ -322,31 +317,30 @@ def _runs_out(actual: Any, expected: Any) -> bool:
     return raised(actual, "IndexError", "ValueError") or len(actual) != len(expected)
 
 
+_THREE = np.array([0.2, 0.8, 0.5])
+
 TOP_K = kinds.Function(
     points=3,
     done_by=("simbook.retrieval.ranked",),
     examples=(
         (np.array([0.1, 0.9, 0.5, 0.3, 0.7]), 3),
-        (np.array([0.2, 0.8, 0.5]), 1),
+        (_THREE, 1),
         (np.array([-0.9, 0.2, -0.1, -0.5]), 3),
         (np.array([-7.0, 16.0, -2.0, 18.0, -30.0]), 4),
+        (np.array([-0.3, 0.0, -0.2]), 2),
+        *((s, 1) for s in arrays([-0.4, -0.6, -0.1], [0.7, 0.2], [0.81232, 0.81234, 0.81231])),
         # With AVX2 or AVX-512, `argpartition` sorts the 256 items around the kth, so k passes that.
         (np.random.default_rng(0).permutation(400) / 400, 320),
     ),
     random=_scores_and_k,
     edges={
         "tied scores": (
-            (np.array([0.5, 0.5, 0.1]), 2),
+            *((scores, 2) for scores in arrays([0.5, 0.5, 0.1], [0.4, 0.4, 0.9], [0.6, 0.6, 0.6])),
             (np.array([0.2, 0.7, 0.7]), 1),
-            (np.array([0.4, 0.4, 0.9]), 2),
             (np.array([0.3, 0.7, 0.7, 0.1, 0.2]), 3),
         ),
         "a long list with many ties": ((cases.MANY_TIES, 30),),
-        "a k that takes in every score": (
-            (np.array([0.2, 0.8, 0.5]), 3),
-            (np.array([0.2, 0.8, 0.5]), 4),
-            (np.array([0.3]), 10),
-        ),
+        "a k that takes in every score": ((_THREE, 3), (_THREE, 4), (np.array([0.3]), 10)),
     },
     picture=pictures.picked,
     hints=(
@@ -362,13 +356,12 @@ TOP_K = kinds.Function(
         slip(
             "tie_repeats_an_index",
             lambda scores, k: np.argmax(scores[top_k(scores, k), None] == scores, axis=1),
-            looks_like=lambda case, actual, expected: (
-                len(set(actual)) < len(actual)
-                and np.array_equal(case[0][actual], case[0][expected])
+            looks_like=lambda case, got, wanted: (
+                len(set(got)) < len(got) and np.array_equal(case[0][got], case[0][wanted])
             ),
         ),
-        "Among tied scores, one index appears twice. Looking a score up by its value does that: it "
-        "finds the same document each time. Sort the indices themselves.",
+        "Among tied scores, one index is repeated. Looking a score up by its value does that, for "
+        "one: it finds the same document each time. Each document may be picked only once.",
         slips.ties_in_any_order(top_k),
         slip(
             "best_k_out_of_order",
@@ -376,8 +369,8 @@ TOP_K = kinds.Function(
             lambda scores, k: np.roll(top_k(scores, k), int(k > 100)),
             looks_like=lambda _, actual, expected: sorted(actual) == sorted(expected),
         ),
-        "These are the right k, but not best first. `argpartition`, for one, only separates the "
-        "best k from the rest, though a short list may come back sorted by luck.",
+        "The k that are kept are not best first. `argpartition`, for one, only separates the best "
+        "k from the rest, though a short list may come back sorted by luck.",
         slip(
             "k_past_the_end",
             lambda scores, k: top_k(scores, k)[np.arange(k)],
@@ -423,8 +416,7 @@ _MEASURE = Fork(
     slip("ranked_by_distance", _nearness),
     "You rank by distance, which also counts length. The cosine looks at direction alone.",
     slip("multiplied_by_the_length", lambda q, d: d @ q / norm(q) * norm(d, axis=1)),
-    "Each document's length multiplies its score, which favours long ones all the more. Divide by "
-    "it, and mind that `x / a * b` divides by a alone.",
+    "Each document's length multiplies its score, as `b` does in `x / a * b`. It must divide.",
     slip("added_the_lengths", lambda q, d: d @ q / (norm(q) + norm(d, axis=1))),
     "You divide by the sum of the two lengths. The denominator is their product.",
 )
@@ -442,12 +434,15 @@ SEARCH_BY_COSINE = kinds.Function(
         (*arrays(Q, [D3, D2, D1]), 2),
         (*arrays(Q, [[9, 9, 9], [2, 4, 6], [1, 2, 2]]), 1),
         (*arrays([1, 0], [[-5, 1], [1, 3], [2, 1]]), 2),
-        (*arrays([1, 0], [[20, 1], [50, 1], [15, 1]]), 2),  # rounding would tie these
+        (*arrays([1, 0], [[200, 1], [500, 1], [150, 1]]), 2),  # rounding would tie these
+        (*arrays([1, 0], [[-2.0, 0.0], [0.0, 3.0], [2.0, 2.0], [0.002, 0.001]]), 4),
+        (*arrays(Q, [D1, Q, D2]), 2),
+        (*arrays(Q, [D3]), 1),
         # Square, so each mix-up of the axes runs without an error and gives its own order.
         (*arrays(Q, [[2, 1, 4], [6, 5, 1], [5, 3, 2]]), 3),
     ),
     random=_search_case,
-    edges={"a k larger than the number of documents": ((*arrays(Q, [D3, D1]), 5),)},
+    edges={"a k larger than the number of documents": ((*arrays(Q, [D3, D1, D2]), 5),)},
     picture=lambda case, yours, target: pictures.picked((query_cosines(*case[:2]),), yours, target),
     hints=(
         "Get one cosine for each row, then hand them to your `top_k`. A loop will do.",
@@ -460,9 +455,17 @@ SEARCH_BY_COSINE = kinds.Function(
     called={
         "lowest_scores": (
             "lowest_scores",
-            "The worst matches come out. Sorting upwards does that, or cutting at the wrong end, "
-            "or ranking by a distance such as 1 − cosine, where lower is closer.",
+            "The worst matches win, as from an upward sort, a cut at the wrong end, or 1 − cosine.",
         ),
         "ranked_by_size": "lost_the_sign",
     },
+    mistakes=explained(
+        slip(
+            "table_of_scores",
+            lambda q, d, k: top_k(d @ q / norm(d, axis=1, keepdims=True), k),
+            looks_like=lambda x, rows, _: sorted(rows[0]) == list(range(len(x[1]))),
+        ),
+        "A whole table is ranked, and each document needs just one score. A flat array divided by "
+        "a column, such as `keepdims=True` gives, spreads into a table: check the shapes.",
+    ),
 )

@@ -147,8 +147,7 @@ def _offset_search(rng: Rng) -> tuple[Numbers, Numbers]:
 _MEAN = Fork(
     lambda _, rows: rows.mean(axis=0),
     slip("mean_of_every_entry", lambda _, rows: rows.mean()),
-    "One number, the mean of the whole matrix, is taken off every component. An offset can differ "
-    "from component to component: average down the rows, with `axis=0`.",
+    "The mean is one number for the whole matrix. Each component needs its own, as `axis=0` gives.",
     slip("mean_along_the_rows", lambda _, rows: rows.mean(axis=1)),
     "You average along each row. The mean document is found across documents, with `axis=0`.",
     slip("median_for_mean", lambda _, rows: np.median(rows, axis=0)),
@@ -175,8 +174,7 @@ _CENTRE = Fork(
         lambda query, rows, _: (query, rows - rows.mean(axis=1, keepdims=True)),
         lambda query, rows, mean: (query - mean, rows - rows.mean(axis=1, keepdims=True)),
     ),
-    "Each document is moved by the mean of its own components. What they share is found by "
-    "averaging across documents, with `axis=0`, and is taken from the query too.",
+    "Each document is moved by its own mean. Move them all, and the query, by the mean document.",
     slip(
         "query_centred_on_itself",
         lambda query, rows, mean: (query - query.mean(), rows - mean),
@@ -209,6 +207,7 @@ CENTRED_COSINES = kinds.Function(
         arrays([13, 24], [[12, 20], [8, 20]]),
         arrays([11, 5], [[13, 3], [10, 6], [7, 0]]),
         arrays(Q + 10, np.array([D1, D2, D3]) + 10),
+        arrays([0, 0], [[-0.7, 0.1], [0.0, 0.0], [-0.7, 0.1], [-0.2, -1.0]]),
     ),
     random=_offset_search,
     hints=(
@@ -223,6 +222,11 @@ CENTRED_COSINES = kinds.Function(
     mistakes=explained(
         slip("centred_the_scores", lambda *x: query_cosines(*x) - query_cosines(*x).mean()),
         "You take the mean cosine from each cosine. Move the vectors, and then score them.",
+        slip(
+            "table_of_scores",
+            lambda q, d: (v := d - d.mean(0)) @ unit_rows(q - d.mean(0)) / norm(v, axis=1)[:, None],
+        ),
+        "The scores spread into a table, as when a flat array is divided by a `keepdims` column.",
     ),
 )
 
@@ -245,10 +249,6 @@ WHAT_BREAKS_A_RANKING = kinds.Choice(
 )
 
 
-def _scores_and_background(rng: Rng) -> tuple[Numbers, Numbers]:
-    return rng.integers(-20, 100, rng.integers(1, 6)) / 100, rng.integers(-20, 100, 8) / 100
-
-
 _BEATS = Fork(
     np.greater,
     slip("ties_counted", np.greater_equal),
@@ -267,11 +267,18 @@ _COUNT = Fork(
         lambda s, b: np.array([bisect_left(b, score) for score in s]),
     ),
     "The background is still unsorted when it is searched. `searchsorted` and `bisect` need order.",
-    slip("shares_of_the_scores", lambda s, b: _BEATS(s[:, None], b).sum(axis=0) * len(b) / len(s)),
+    slip("shares_of_the_scores", lambda s, b: _BEATS(s[:, None], b).mean(axis=0) * len(b)),
     "You give a share of the scores for each background value. It should be the other way round.",
-    slip("compared_in_pairs", lambda s, b: _BEATS(s, b).sum(), lambda s, b: _BEATS(s, b)),
-    "Comparing two arrays pairs their first entries, then their second, and so on. Each score must "
-    "meet the whole background: take the scores one at a time.",
+    slip("shares_of_the_scores", lambda s, b: _BEATS(b, s[:, None]).mean(axis=0) * len(b)),
+    "The two arrays have changed roles. Each score is to get a share of the background.",
+    slip(
+        "compared_in_pairs",
+        _BEATS,
+        lambda *x: _BEATS(*x).sum(),
+        lambda *x: sum(map(_BEATS, *x)),
+        lambda s, b: _BEATS(s, b).mean() * len(b),
+    ),
+    "The two arrays are compared place by place. Each score must meet the whole background.",
     slip("count_not_reset", lambda s, b: _BEATS(s[:, None], b).sum(axis=1).cumsum()),
     "Your count carries over from one score to the next. Each needs a count of its own.",
     slip("stretched_not_counted", lambda s, b: (s - b.min()) / np.ptp(b) * len(b)),
@@ -304,8 +311,10 @@ SHARE_BEATEN = kinds.Function(
         arrays([0.72, 0.95, 0.1], [0.8, 0.7, 0.9, 0.75, 0.85]),
         arrays([0.5, 0.25, 0.5], [0.5, 0.25, 0.5, 0.75]),
         arrays([-0.1, 0.3], [0.1, -0.2, 0.0]),
+        arrays([0.9, 0.1], [0.1, 0.9, 0.4]),
+        arrays([0.0, -0.1, -0.09999], [-0.1]),
     ),
-    random=_scores_and_background,
+    random=lambda r: (r.integers(-20, 100, r.integers(1, 6)) / 100, r.integers(-20, 100, 8) / 100),
     hints=(
         "Start with one score. `background < score` is an array of booleans.",
         "The mean of an array of booleans is the share that are true. Do that once a score.",
@@ -342,16 +351,15 @@ WHAT_TWO_SCORES_SHOW = kinds.Choice(
 _SHIFT = Fork(
     lambda scores: scores - scores.max(),
     slip("lowest_score_wins", lambda s: s.min() - s, lambda s: s.max() - s),
-    "Your largest share goes to the lowest score. The sign of the exponent is reversed.",
-    slip("divided_by_the_largest", lambda scores: scores / scores.max()),
+    "The sign of the exponent is reversed, which gives the lowest score the largest weight.",
+    slip("divided_by_the_largest", lambda s: s / s.max(), lambda s: s / s.max() - max(s / s.max())),
     "The scores are divided by the largest, which changes their gaps. Subtracting it keeps them.",
     harmless=[np.asarray],
 )
 _TEMPERATURE = Fork(
     float,
     slip("temperature_raised", lambda low: max(low, 0.01), lambda low: low + 0.01),
-    "A low temperature is swapped for a higher one, which changes the shares. Use it as given: "
-    "nothing overflows once the largest score is subtracted from them all.",
+    "A low temperature is raised, which changes the shares. Use it as given, and shift the scores.",
 )
 _POWER = Fork(
     np.exp,
@@ -388,16 +396,13 @@ SOFTMAX_SHARES = kinds.Function(
         (np.array([0.2, 0.7, -0.1]), 0.5),
         (np.array([0.4, 0.4]), 2.0),
         (np.array([0.1]), 0.05),
+        (np.array([0.0, 0.6, -0.3]), 2.5),
     ),
-    random=lambda rng: (
-        rng.integers(-99, 100, rng.integers(2, 8)) / 100,
-        int(rng.integers(1, 20)) / 20,
-    ),
+    random=lambda r: (r.integers(-99, 100, r.integers(2, 8)) / 100, int(r.integers(1, 20)) / 20),
     edges={
         "a very low temperature": (
-            (np.array([0.94, 0.912]), 0.001),
-            (np.array([-0.875, 0.875, 0.875]), 0.001),
-            (np.array([-0.9, -0.8]), 0.001),
+            *((s, 0.001) for s in arrays([0.94, 0.912], [-0.875, 0.875, 0.875], [-0.9, -0.8])),
+            (np.array([0.899, 0.9]), 0.001),  # so close that the winner does not take all
             (np.array([-0.8, 0.9, -0.7, -0.9]), 0.001),  # too far above the mean to shift by that
         )
     },
@@ -417,13 +422,12 @@ SOFTMAX_SHARES = kinds.Function(
             lambda s, t: _unshifted(np.clip(s / t, -500, 500)),
             lambda s, t: _unshifted(np.minimum(s / t, 700)),
         ),
-        "Capping the exponents stops the overflow, but makes different scores equal. Subtracting "
-        "one number from them all keeps their gaps.",
+        "A cap on the exponents makes different scores equal. Shifting them all keeps their gaps.",
         slip(
             "exponential_out_of_range",
             lambda s, t: _unshifted(s / t),
-            looks_like=lambda case, actual, _: (
-                case[1] < 0.01 and (raised(actual, "OverflowError") or undefined(actual))
+            looks_like=lambda case, x, _: (
+                case[1] < 0.01 and (raised(x, "OverflowError") or undefined(x) or not any(x))
             ),
         ),
         "At a temperature such as 0.001, an exponential is too large for a float, or all shrink to "

@@ -31,8 +31,7 @@ _DIVISOR = Fork(
 _COMPONENTS = Fork(
     np.asarray,
     slip("lost_a_minus_sign", np.abs),
-    "Signs vanish inside the length, but each component keeps its own. Without them the vector "
-    "points somewhere else.",
+    "A minus sign is lost, which turns the vector. Signs vanish only inside the length.",
 )
 _RESULT = Fork(
     lambda units, _: units,
@@ -73,7 +72,7 @@ _REFUSE = Fork(
     slip("zero_row_not_refused", False),
     "A zero row gets through, though it has no direction. Even one must `raise` a `ValueError`.",
     slip("refuses_only_all_zeros", lambda rows: not rows.any()),
-    "You refuse only a matrix in which every row is zero. One zero row is enough.",
+    "A zero row gets through when it has other rows beside it that are not zero. One is enough.",
     taught=slips.REFUSE_ZERO.taught,
 )
 _DIVIDE_ROWS = Fork(
@@ -107,10 +106,15 @@ NORMALIZE_ROWS = kinds.Function(
         arrays([D1, D2, D3]),
         arrays([[0.03, 0.04], [1.0, -1.0], [-5.0, 12.0]]),
         arrays([[0, 2], [0, -5]]),
+        arrays([[1.0, 0.0], [-2.0, 0.0], [0.003, 0.004]]),
+        arrays([[-2], [2]]),
     ),
     random=lambda rng: (tenths(rng, *rng.integers(2, 6, 2)),),
     edges={
-        "a zero row": (*map(arrays, ([Q, 0 * Q, D1], [0 * Q, Q], [[3, 4], [0, 0]], [[0, 0]])),),
+        "a zero row": (
+            *map(arrays, ([Q, 0 * Q, D1], [0 * Q, Q], [0 * Q, Q, 0 * Q])),
+            *map(arrays, ([[3, 4], [0, 0]], [[0, 0]])),
+        ),
         "an array of integers": ((np.array([[3, 4], [0, 2]]),),),
     },
     hints=(
@@ -170,19 +174,24 @@ _NORMALISE = Fork(
     slip("not_normalised", lambda q, d, *_: _PAIR_UP(q, d)),
     "The lengths are still in the scores. It is the rows of length 1 that must be multiplied.",
     slip("queries_not_normalised", lambda q, d, x, y: _PAIR_UP(q, d / y)),
-    "The queries' lengths are still in the scores. They change no ranking, but a cosine has both "
-    "lengths divided out.",
+    "The queries' lengths are still in the scores. They change no ranking, but a cosine has none.",
     slip("documents_not_normalised", lambda q, d, x, y: _PAIR_UP(q / x, d)),
     "The documents' lengths are still in the scores, and it is they that can change a ranking.",
+    slip(
+        "same_length_twice", lambda q, d, x, y: q @ d.T / x**2, lambda q, d, x, y: q @ d.T / y.T**2
+    ),
+    "One vector's length is divided out twice over, and the other's not at all. Each must go once.",
+    slip("correlation", lambda q, d, *_: np.corrcoef(q, d)[: len(q), len(q) :]),
+    "Each vector has its own mean taken off, as in `np.corrcoef`. A cosine takes them as they are.",
     slip("missing_brackets", lambda q, d, x, y: _PAIR_UP(q / x, d * y)),
     "You divide by one length and multiply by the other, as `x / a * b` does. Divide by `(a * b)`.",
     slip("added_the_lengths", lambda q, d, x, y: q @ d.T / (x + y.T)),
     "You divide by the sum of the two lengths. The denominator is their product.",
     slip("normalised_the_scores", lambda q, d, *_: normalize_rows(_PAIR_UP(q, d))),
-    "Your rows of scores have length 1. It is the vectors that need it, before you multiply.",
+    "Rows of scores get scaled to length 1. It is the vectors that need it, before you multiply.",
     slip("lengths_not_paired", lambda q, d, x, y: _PAIR_UP(q, d) / (x.ravel() * y.ravel())),
-    "Entry (i, j) needs the length of query i times that of document j. Multiplying two flat "
-    "arrays of lengths pairs i with i only: make the queries' lengths a column.",
+    "Entry (i, j) needs the length of query i times that of document j. Two flat arrays of "
+    "lengths pair i with i only: make the queries' lengths a column.",
     slip("normalised_the_columns", lambda *a: _PAIR_UP(*(m / norm(m, axis=0) for m in a[:2]))),
     _COLUMNS,
     taught=slips.ROW_LENGTHS.taught,
@@ -208,6 +217,7 @@ COSINE_MATRIX = kinds.Function(
         arrays([Q], [D1, D2, D3]),
         arrays([[1.0, 1.0], [0.3, -0.4], [-2.0, 0.0]], [[5.0, 12.0], [0.0, 0.5]]),
         arrays([[3, 4]], [[4, 3]]),
+        arrays([[0, 3]], [[0, -2], [0, 3], [0, 1]]),
     ),
     random=_queries_and_documents,
     hints=(
@@ -293,17 +303,17 @@ _SOLVE = Fork(
     "The division is by √2, the distance between orthogonal unit vectors, but these are squared "
     "distances. Even with a distance it would not give the cosine.",
     slip("straight_line_in_the_distance", lambda s: 1 - np.sqrt(s / 2)),
-    "A straight line in the distance can fit 0° and 90°, and then no other angle. The cosine is a "
-    "straight line in the squared distance.",
+    "The cosine is a straight line in the squared distance. A square root bends that line.",
     slip("not_halved", lambda s: 1 - s, lambda s: 2 - s, lambda s: (2 - s) / np.sqrt(2)),
-    "The squared distance does not end up halved. It runs from 0 to 4, and the cosine from 1 to "
-    "−1, which is half as far.",
+    "The squared distance does not end up halved. It spans 0 to 4, twice the cosine's 1 to −1.",
     slip("reciprocal_similarity", lambda s: 1 / (1 + s)),
     "1 / (1 + x) keeps the order, but it is not the cosine: it can never reach 0.",
     slip("halved_twice", lambda s: 1 - s / 4),
     "The squared distance ends up divided by 4. Opposite vectors, at 4, need to come out as −1.",
     slip("cosine_distance", lambda s: s / 2),
-    "The result is 1 − cosine, which is 0 for identical vectors. Their cosine is 1.",
+    "Identical vectors come out as 0, as in a distance. A cosine starts at 1 and falls from there.",
+    slip("scaled_by_the_largest", lambda s: 1 - s / s.max()),
+    "The largest distance in the array sets the scale. Each cosine depends on its own alone.",
     slip("identity_not_solved", lambda s: 2 - 2 * s),
     "2 − 2x turns a cosine into a squared distance. You need the way back: solve for x.",
     slip("wrong_sign", lambda s: s / 2 - 1, lambda s: 1 + s / 2, lambda s: s - 2, lambda s: 1 + s),
@@ -320,7 +330,7 @@ _COSINE = Fork(
 
 COSINES_FROM_INDEX = kinds.Function(
     points=2,
-    examples=(arrays([2]), arrays([0, 1, 2]), arrays([0.25, 3, 4])),
+    examples=(arrays([2]), arrays([0, 1, 2]), arrays([0.25, 3, 4]), arrays([0.0003, 1.23457])),
     random=lambda rng: (rng.integers(1, 400, rng.integers(3, 7)) / 100,),
     hints=(
         "Try it on orthogonal unit vectors. What is their squared distance, and their cosine?",

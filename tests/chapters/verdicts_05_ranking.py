@@ -65,6 +65,17 @@ WRONG = [
         "documents_for_indices",
     ),
     ("search_by_cosine", searching(lambda q, d: q @ d), "query_times_columns"),
+    ("euclidean_distance", lambda a, b: a - b, "difference_returned"),
+    ("euclidean_distance", lambda a, b: np.sqrt(a @ a + b @ b - a @ b), "cross_term_once"),
+    ("euclidean_distance", lambda a, b: np.hypot(a[0] - b[0], a[1] - b[1]), "two_components_only"),
+    ("euclidean_distance", lambda a, b: norm(a[:, None] - b), "every_pair_subtracted"),
+    ("top_k", lambda s, k: np.argsort(-s.round(4), kind="stable")[:k], "rounded"),
+    ("search_by_cosine", searching(lambda q, d: d @ q / norm(d, axis=1).clip(1)), None),
+    (
+        "search_by_cosine",
+        searching(lambda q, d: d @ q / norm(d, axis=1)[:, None]),
+        "table_of_scores",
+    ),
 ]
 
 EQUIVALENT = {}

@@ -59,6 +59,26 @@ WRONG = [
     ("centred_cosines", lambda q, d: cosines(q, d) - cosines(q, d).mean(), "centred_the_scores"),
     ("share_beaten", lambda s, b: [np.mean(np.unique(b) < x) for x in s], "repeats_dropped"),
     ("share_beaten", lambda s, b: [np.mean(s > x) for x in b], "shares_of_the_scores"),
+    (
+        "centred_cosines",
+        centring(lambda q, d: d @ q / norm(d, axis=1)[:, None] / norm(q)),
+        "table_of_scores",
+    ),
+    ("centred_cosines", centring(lambda q, d: cosines(q, d) * min(1, 2 * norm(q))), None),
+    (
+        "share_beaten",
+        lambda s, b: [1 if x >= max(b) else np.mean(b < x) for x in s],
+        "needless_test",
+    ),
+    ("share_beaten", lambda s, b: [np.mean(s < x) for x in b], "shares_of_the_scores"),
+    ("share_beaten", lambda s, b: sum(map(np.less, b, s)) / len(b), "compared_in_pairs"),
+    ("softmax_shares", shares(lambda s, x: np.exp((s - s.max()) / min(x, 1))), None),
+    ("softmax_shares", shares(lambda s, x: np.exp((s - s.max()) / max(x, 0.002))), None),
+    (
+        "softmax_shares",
+        lambda s, x: np.nan_to_num(np.exp(s / x) / sum(np.exp(s / x))),
+        "exponential_out_of_range",
+    ),
 ]
 
 EQUIVALENT = {}

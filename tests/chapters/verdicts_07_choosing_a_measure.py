@@ -74,6 +74,11 @@ WRONG = [
     ("normalized_by_hand", [sp.Rational(x, 7) for x in (2, 3, 6)], "lost_a_minus_sign"),
     ("long_query_steps", [L * c, 2 - 2 * L * c, (2 - r**2) / (2 * L)], "query_taken_as_unit"),
     ("long_query_steps", [L * c, SQUARED, (L**2 + 1 - r) / (2 * L)], "distance_not_squared"),
+    ("normalize_rows", refusing(lambda m: (~m.any(axis=1)).sum() == 1), "no_error_raised"),
+    ("cosine_matrix", lambda q, d: np.corrcoef(q, d)[: len(q), len(q) :], "correlation"),
+    ("cosine_matrix", lambda q, d: q @ d.T / norm(d, axis=1) ** 2, "same_length_twice"),
+    ("cosines_from_index", lambda s: 1 - s / s.max(), "scaled_by_the_largest"),
+    ("cosines_from_index", lambda s: np.round(1 - s / 2, 4), "rounded"),
 ]
 
 EQUIVALENT = {"normalize_rows": {"if (lengths <= 0).any():": "no length is negative"}}
