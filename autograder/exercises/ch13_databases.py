@@ -412,7 +412,7 @@ _TO_COSINES = Fork(
     slip("cosine_distance", np.asarray),
     _AS_SIMILARITY,
     slip("wrong_way_back", lambda far: 1 - far / 2, lambda far: 1 - far**2 / 2, np.cos),
-    "You convert as if for another measure, such as a Euclidean distance. Each score is 1 − cosine.",
+    "You convert as for another measure, such as a Euclidean distance. Each score is 1 − cosine.",
     slip("only_negated", np.negative),
     "Changing the sign does not give the cosine. A distance of 0 is a cosine of 1.",
     slip("subtracted_backwards", lambda far: far - 1),
