@@ -52,12 +52,7 @@ _AVERAGE = Fork(
     np.mean,
     slip("subtracted_the_total", np.sum),
     "You use the total. The average is the total divided by how many there are.",
-    slip(
-        "wrong_count",
-        lambda a: a.sum() / 2,
-        lambda a: a.sum() / 3,
-        lambda a: a.sum() / (len(a) - 1),
-    ),
+    slip("wrong_count", lambda a: sum(a) / 2, lambda a: sum(a) / 3, lambda a: sum(a) / len(a[1:])),
     "You divide the total by the wrong count. Divide by how many numbers there are.",
     slip("average_cut_to_a_whole", lambda a: a.sum() // len(a), lambda a: int(a.mean())),
     "You cut the average to a whole number, as `//` and `int` do. Keep its fraction.",
@@ -73,15 +68,19 @@ _SUBTRACT = Fork(
     slip("lost_the_sign", lambda a, mean: abs(a - mean)),
     "A number below the average should come out negative. Keep the sign.",
     slip("only_the_average", lambda a, mean: mean),
-    "You return the average itself. Now take it away from each number.",
+    "One number comes back for them all. Each needs its own gap: itself minus the average.",
+    slip("gaps_combined", lambda a, m: abs(a - m).mean(), lambda a, m: abs(a - m).sum()),
+    "The gaps' sizes are boiled down to one number. Return every gap, each with its sign.",
     slip("nothing_subtracted", lambda a, mean: a),
-    "The numbers come back as they went in. `a - x` makes a new array: return that one.",
+    "The numbers keep their old values. A subtraction makes a new value, which you must keep.",
 )
 
 
 GAPS_FROM_AVERAGE = kinds.Function(
     points=1,
-    examples=tuple((a,) for a in arrays([1, 2, 6], [1, 2], [4, -1, 0, 2], [2, 7, 2], [5])),
+    examples=tuple(
+        zip(arrays([1, 2, 6], [1, 2], [4, -1, 0, 2], [2, 7, 2], [5], [0, 3, -3], [-1, -4, -2]))
+    ),
     random=lambda rng: (tenths(rng, int(rng.integers(2, 7))),),
     edges={"an array of integers": ((np.array([1, 2, 4]),),)},
     hints=(
@@ -100,7 +99,6 @@ GAPS_FROM_AVERAGE = kinds.Function(
             lambda a: np.subtract(a, a.mean(), out=a.copy()),
             lambda a: (a - a.mean()).astype(a.dtype),
         ),
-        "The results go into an array of integers, such as `a` or a copy of it, which cannot hold "
-        "fractions. Let the subtraction build a new array.",
+        "An integer array, such as `a` or its copy, drops the fractions. The gaps need floats.",
     ),
 )

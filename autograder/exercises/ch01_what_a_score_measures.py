@@ -94,8 +94,7 @@ def _ordered_by(cost: Callable[[Numbers, Numbers], float]) -> Callable[..., list
 _BY_ANGLE = _ordered_by(_angle)
 _OTHER_ORDERS = explained(
     slip("ordered_by_distance", _ordered_by(_gap)),
-    "That is the order of the gaps between tips. The cosine ignores where an arrow stops: extend "
-    "each one to the edge of your paper and look again.",
+    "That orders the gaps between tips. Extend each arrow to the paper's edge, and look again.",
     slip("ordered_by_dot_product", _ordered_by(lambda q, d: -float(q @ d))),
     "That orders the shadows, or dot products, which reward length. A cosine sees only angle.",
     slip("widest_angle_first", _ordered_by(lambda q, d: -_angle(q, d))),

@@ -8,7 +8,6 @@ from numpy.linalg import norm
 
 from autograder.exercises import cases, slips
 from autograder.exercises.cases import D1, D3, Q, arrays, exact_dot
-from autograder.exercises.slips import raised
 from autograder.judge import kinds, pictures
 from autograder.judge.compare import Numbers
 from autograder.judge.kinds import Fork, Rng, Step, explained, slip
@@ -30,11 +29,9 @@ ARROW_BETWEEN_TIPS = kinds.Exact(
     why="The arrow from one tip to another is where you end minus where you start.",
     mistakes=explained(
         slip("points_backwards", lambda a, b: np.subtract(a, b).tolist()),
-        "That arrow joins the two tips, but runs from the second to the first. Added to the vector "
-        "that you start from, yours should give the one that you end at.",
+        "That arrow runs from the second tip to the first. You want the end minus the start.",
         slip("added_the_vectors", lambda a, b: np.add(a, b).tolist()),
-        "That is the sum: where you arrive by walking one arrow and then the other. You want the "
-        "move that turns one into the other.",
+        "That is the sum: one arrow and then the other. You want the move from one to the other.",
         slip("lost_a_minus_sign", lambda a, b: (np.array(b) - np.abs(a)).tolist()),
         "A negative component counts as positive. Taking it away adds: from −1 to 6 is 7 steps.",
         slip("sizes_without_signs", lambda a, b: np.abs(np.subtract(b, a)).tolist()),
@@ -67,8 +64,7 @@ SIGMA_BY_HAND = kinds.Exact(
         slip("left_out_the_last_term", lambda a: _weighted(a, 2, 3)),
         "You stopped one term early, as `range(2, 4)` would. A Σ includes its upper limit.",
         slip("read_as_python", lambda a: sum(i * a[i] for i in range(2, 4))),
-        "You read it as Python would, twice over. A subscript counts from 1, not 0, and a Σ "
-        "includes its upper limit, unlike `range`.",
+        "You read it as Python would. A subscript counts from 1, and a Σ includes its upper limit.",
         slip("dropped_the_factor", lambda a: sum(a[1:4])),
         "Those are the right components, but each must be multiplied by its own i.",
         slip("ignored_the_limits", lambda a: _weighted(a, 1, 5)),
@@ -120,6 +116,8 @@ _COMPONENTS = Fork(
     "It takes a fixed number of components. Add the squares of them all, however many there are.",
     slip("negatives_dropped", lambda a: np.maximum(a, 0)),
     "Negative components are left out. They lengthen the arrow too: their squares are positive.",
+    slip("components_cancel", lambda a: a * (a.sum() != 0)),
+    "A vector whose components add up to 0 gets length 0. Yet [1, −1] is a perfectly good arrow.",
 )
 
 
@@ -128,10 +126,15 @@ def _magnitude(a: Numbers) -> Any:
     return slips.LENGTH(_COMPONENTS(a))
 
 
+def _caret(_: Any, actual: Any, __: Any) -> bool:
+    return slips.raised(actual, "TypeError") and any(x in actual.message for x in ("xor", "^"))
+
+
 MAGNITUDE = kinds.Function(
     points=2,
-    examples=tuple(
-        (a,) for a in arrays([3, 4], [-5, 12], Q, D3, [-2], [1, 1, 1, 1], [0.1, -0.2, 0.2])
+    examples=(
+        *zip(arrays([3, 4], [-5, 12], Q, D3, [-2], [1, 1, 1, 1], [0.1, -0.2, 0.2])),
+        *zip(arrays([0, -3, -4, 0], [0.0003, 0.0004])),
     ),
     random=lambda rng: (cases.tenths(rng, int(rng.integers(2, 13))),),
     edges={"a zero vector": (arrays([0, 0, 0]),)},
@@ -142,13 +145,7 @@ MAGNITUDE = kinds.Function(
     why="It is Pythagoras, used once for each axis after the first.",
     model=_magnitude,
     mistakes=explained(
-        slip(
-            "caret_for_power",
-            lambda a: a ^ 2,
-            looks_like=lambda _, actual, __: (
-                raised(actual, "TypeError") and ("xor" in actual.message or "^" in actual.message)
-            ),
-        ),
+        slip("caret_for_power", lambda a: a ^ 2, looks_like=_caret),
         "In Python `^` is not a power but an operation on bits. Write `**`.",
     ),
 )
@@ -169,8 +166,8 @@ def _skipping(tests: list[int]) -> Any:
 _NOT_FINITE = Fork(
     lambda v: not np.isfinite(v).all(),
     slip("nan_gets_through", False, lambda v: np.isinf(v).any(), lambda v: np.inf in v),
-    "A NaN gets through. NaN is not equal to anything, itself included, so neither `==` nor `in` "
-    "can find it in an array. NumPy has a function that asks whether each number is finite.",
+    "A NaN gets through. It equals nothing, not even itself, so neither `==` nor `in` can find it "
+    "in an array. NumPy has a function that asks whether each number is finite.",
     slip("infinity_gets_through", lambda v: any(np.isnan(v)), lambda v: not all(v < np.inf)),
     "An infinity gets through. `np.isfinite` rules out both signs of it, and NaN too.",
     slip("one_finite_is_enough", lambda v: not any(np.isfinite(v)), lambda v: all(np.isnan(v))),
@@ -179,12 +176,13 @@ _NOT_FINITE = Fork(
 _ZERO = Fork(
     lambda v: not v.any(),
     slip("components_cancel", lambda v: v.sum() == 0),
-    "A sum of 0 does not make a zero vector: the components of [1, −1] cancel, yet it is a "
-    "perfectly good arrow. Ask whether every component is 0.",
+    "The components of [1, −1] cancel, yet it is a good arrow. Ask whether every component is 0.",
     slip("one_zero_is_enough", lambda v: not v.all()),
     "You refuse a vector that has any 0 in it. A zero vector has nothing else.",
     slip("signs_tested", lambda v: v.max() == 0, lambda v: v.max() <= 0, lambda v: v.sum() <= 0),
     "A vector such as [−3, 0] is refused. Negative components count too: ask whether all are 0.",
+    slip("short_taken_for_zero", lambda v: np.allclose(v, 0)),
+    "A very short vector is refused, as by a tolerance. It has a direction unless it is exactly 0.",
     slip("zero_vector_gets_through", False),
     "A vector of nothing but zeros gets through. It has no direction, so refuse it.",
 )
@@ -192,17 +190,15 @@ _EITHER = Fork(
     np.any,
     slip("one_vector_checked", *map(_skipping, ([0, 1], [2, 3], [0], [1], [2], [3]))),
     "A flaw that is caught in one vector gets through in the other. Put both through every test.",
-    slip(
-        "one_good_vector_is_enough",
-        lambda x: all(x.any(axis=1)),
-        lambda x: any(x[:, 0]) or all(x[:, 1]),
-    ),
-    "A bad vector is refused only if the other is bad too. Either one is enough.",
+    slip("one_good_vector_is_enough", lambda x: any(x[:, 0]) or all(x[:, 1])),
+    "A zero vector gets through beside a good one. One is enough to refuse the pair.",
+    slip("one_good_vector_is_enough", lambda x: all(x.any(axis=1))),
+    "A bad vector gets through beside a good one. One is enough to refuse the pair.",
 )
 _SAME_DIMENSION = Fork(
     lambda a, b: len(a) == len(b),
     slip("differing_dimensions_get_through", True),
-    "Vectors of differing dimensions get through. Keep the test of `len(a)` against `len(b)`.",
+    "Vectors of differing dimensions get through. `len(a)` and `len(b)` must be equal.",
 )
 
 
@@ -226,6 +222,11 @@ CAN_BE_COMPARED = kinds.Function(
         arrays([2, 1], [3, -3]),
         arrays([np.nan, np.nan], [1, 2]),
         arrays([0, 0], [0, 0]),
+        arrays([0, 0, -2], [0, 0, -2]),
+        arrays([2], [-2]),
+        arrays([1e-9, 0], [0, 1e-9]),
+        arrays([1, 2, -np.inf], Q),
+        arrays(Q, [1, 2, np.inf]),
         *cases.ZERO_VECTORS,
         *cases.DIFFERING_DIMENSIONS,
     ),
@@ -300,9 +301,7 @@ SWAP_CHANGES_THE_WINNER = kinds.Construct(
     why="Each model is sound by itself. They only disagree about which axis comes first, and "
     "that is enough.",
     mistakes=explained(
-        slip(
-            "swap_does_nothing", [[1, 1], [1, 2], [3, 0]], looks_like=lambda v: v[0, 0] == v[0, 1]
-        ),
+        slip("swap_does_nothing", [[1, 1], [1, 2], [3, 0]], looks_like=lambda v: np.equal(*v[0])),
         "Your query's two components are equal, so swapping them leaves it where it was.",
         slip(
             "a_does_not_start_nearer",

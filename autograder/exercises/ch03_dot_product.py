@@ -36,10 +36,7 @@ DOT_BY_HAND = kinds.Exact(
     mistakes=explained(
         slip("products_not_summed", lambda a, b: np.multiply(a, b).tolist()),
         "Those are the products of matching components. Add them up to get one number.",
-        slip(
-            "two_negatives",
-            lambda a, b: sum(-x * y if max(x, y) < 0 else x * y for x, y in zip(a, b, strict=True)),
-        ),
+        slip("two_negatives", lambda a, b: exact_dot(a, b) - 2 * a[2] * b[2]),
         "Two negative components agree with each other: their product is positive.",
         slip("wrong_sign", lambda a, b: -exact_dot(a, b)),
         "Check the sign of your total. A dot product is not a length: it can take either sign.",
@@ -60,6 +57,8 @@ _AFTERWARDS = Fork(
     "The lengths are divided out, as for chapter 4's cosine. The dot product keeps them in.",
     slip("multiplied_the_terms", lambda _, a, b: np.prod(a + b), lambda _, a, b: np.prod(a * b)),
     "The terms are multiplied together. Multiply within each matching pair, and add the pairs up.",
+    slip("weighted_average", lambda total, _, b: total / b.sum()),
+    "The total is divided by the sum of b, as in a weighted average. A dot product only adds.",
     slip("cut_to_integers", lambda total, *_: np.trunc(total)),
     _WHOLE,
 )
@@ -82,6 +81,8 @@ DOT_PRODUCT = kinds.Function(
         arrays([0, 0, 0], Q),
         arrays([0.5, 0.25], [0.5, 1.5]),
         arrays([2], [-3]),
+        arrays(Q, [0, 0, 0]),
+        arrays([0, 0.02, -0.02], [0.05, 0.01, 0.03]),
     ),
     random=cases.vector_pair,
     edges={"vectors of differing dimensions": cases.DIFFERING_DIMENSIONS},
@@ -133,8 +134,7 @@ DOT_FROM_THE_RULES = kinds.Exact(
     model=Fork(
         lambda qa, qb, x, y, z: z * (x * qa - y * qb),
         slip("lost_a_sign_and_a_factor", lambda qa, qb, x, y, z: x * qa + y * qb),
-        "The b term has the wrong sign, and the factor on q is missing. That term is subtracted, "
-        "and its dot product has a sign of its own.",
+        "The factor on q is missing, and the b term has the wrong sign: all of it is subtracted.",
     ),
 )
 
@@ -192,12 +192,13 @@ _FACTOR = Fork(
     "The length of b is divided out once, and it must go twice: once to turn a·b into the length "
     "of the shadow, and once more to count that length in copies of b.",
     slip("not_divided", lambda dot, a, b: dot),
-    "a·b itself serves as t, which is right only if b has length 1. Mind that `x / y * y` is x.",
+    "The length of b stays in t, which is right only if it is 1. Mind that `x / y * y` is x.",
     slip("wrong_length", lambda dot, a, b: dot / (a @ a), lambda dot, a, b: dot / norm(a)),
-    "You divide by the length of a. It is b's line that the shadow falls on.",
+    "The divisor comes from a. It must come from b, whose line the shadow falls on.",
     slip("one_length_of_each", lambda dot, a, b: dot / (norm(a) * norm(b))),
-    "You divide by one length of each vector. A longer a casts a longer shadow, so its length must "
-    "stay in: both lengths below the line are b's.",
+    "You divide by one length of each. A longer a must cast a longer shadow, so use b's twice.",
+    slip("dimension_for_length", lambda x, _, b: x / len(b) ** 2, lambda x, _, b: x / len(b)),
+    "The divisor comes from the count of components, as `len` gives. It must come from b's length.",
     slip("squared_the_whole_fraction", lambda dot, a, b: dot**2 / (b @ b)),
     "You square the dot product along with the length. Only the length is squared.",
     slip("doubled_not_squared", lambda x, _, b: x / (2 * norm(b)), lambda x, _, b: x / norm(b) * 2),
@@ -239,7 +240,7 @@ SHADOW_BY_HAND = kinds.Exact(
     ),
     why="Only this multiple of b makes the leftover perpendicular to b.",
     model=lambda a, b: _shadow(*_ROLES(*arrays(a, b))),
-    called={"doubled_not_squared": None},  # a slip of typing, and here it equals a lost sign
+    called={"doubled_not_squared": None, "dimension_for_length": None},  # slips of typing
     mistakes=explained(
         slip("factor_only", lambda a, b: sp.Rational(exact_dot(a, b), exact_dot(b, b))),
         "That is t. The shadow is a vector: multiply each component of b by it.",
@@ -257,7 +258,7 @@ def _leftovers(pair: Arguments, yours: Numbers, target: Numbers) -> str:
 _TAKE_AWAY = Fork(
     lambda a, b, shadow: a - shadow,
     slip("returned_the_shadow", lambda a, b, shadow: shadow),
-    "You return the shadow. Return what is left when you take it away from a.",
+    "What comes back is the part to be taken away. Return what is left of a without it.",
     slip("added_the_shadow", lambda a, b, shadow: a + shadow),
     "The shadow is added to a, or points the wrong way. Subtract t·b.",
     slip("subtracted_backwards", lambda a, b, shadow: shadow - a),
@@ -280,6 +281,8 @@ WITHOUT_SHADOW = kinds.Function(
         arrays([1, 2], [-2, 1]),
         arrays([2, 4], [1, 2]),
         (D1, Q),
+        arrays([0, 3], [0.2, -0.2]),
+        arrays([0, 0], [0, 2]),
     ),
     random=cases.vector_pair,
     picture=_leftovers,
@@ -334,8 +337,7 @@ WHEN_LENGTH_IS_SIGNAL = kinds.Choice(
         slip("rewards_repetition", "a"),
         "Pasting a page into itself would double its counts and its score, and add nothing new.",
         slip("query_length_is_shared", "c"),
-        "The query's length multiplies every document's score alike, so it cannot favour any of "
-        "them. Only the documents' lengths can change the order.",
+        "The query's length multiplies every score alike. Only a document's can change the order.",
         slip("rewards_an_accident", "d"),
         "Those lengths record which program stored the vector. One batch would crowd out the "
         "other, whatever the texts say.",

@@ -9,7 +9,6 @@ from numpy.linalg import norm
 
 from autograder.exercises import cases, slips
 from autograder.exercises.cases import D1, D2, D3, Q, arrays, exact_dot, unit_rows
-from autograder.exercises.slips import raised
 from autograder.judge import kinds, pictures
 from autograder.judge.compare import Numbers
 from autograder.judge.kinds import Fork, Rng, Step, explained, known, slip
@@ -59,9 +58,7 @@ CAUCHY_SCHWARZ_STEPS = kinds.Derivation(
     why="A real square is never negative, so (a·b)² ≤ ‖a‖²‖b‖². The gap is 0 just when "
     "a1·b2 = a2·b1, which says that the vectors are parallel.",
     mistakes=explained(
-        slip(
-            "dot_product_not_squared", {1: (a1**2 + a2**2) * (b1**2 + b2**2) - (a1 * b1 + a2 * b2)}
-        ),
+        slip("dot_product_not_squared", {1: (a1**2 + a2**2) * (b1**2 + b2**2) - a1 * b1 - a2 * b2}),
         "You subtracted a·b itself. The gap subtracts its square.",
         slip("squared_term_by_term", {2: a1**2 * b2**2 + a2**2 * b1**2}),
         "The square of a sum is not the sum of the squares: (x + y)² has a cross term, 2xy.",
@@ -105,10 +102,15 @@ _RIGHT_ANGLE = Fork(
     slip("refuses_a_right_angle", lambda a, b: slips.refuse(a @ b == 0)),
     "Perpendicular vectors are refused, but their cosine is 0. Only a length of 0 has no answer.",
 )
+_MEASURE = Fork(
+    slips.cosine,
+    slip("correlation", lambda a, b: np.corrcoef(a, b)[0, 1]),
+    "Each vector loses its mean first, as in `np.corrcoef`, which turns it. Use them as they are.",
+)
 _RATIO = Fork(
     np.asarray,
     slip("ratio_taken_further", np.cos, np.arccos, lambda x: np.degrees(np.arccos(x))),
-    "The ratio goes through `cos` or `arccos`. It is the cosine already: return it as it is.",
+    "The ratio needs neither `cos` nor `arccos`. The dot product over the lengths is the cosine.",
     slip("rescaled", lambda cosine: (1 + cosine) / 2),
     "Your score is moved to run from 0 to 1. The cosine itself runs from −1 to 1.",
 )
@@ -116,7 +118,7 @@ _RATIO = Fork(
 
 def _cosine(a: Numbers, b: Numbers) -> Any:
     _RIGHT_ANGLE(a, b)
-    return _RATIO(slips.cosine(a, b))
+    return _RATIO(_MEASURE(a, b))
 
 
 _PAIRS = (
@@ -127,17 +129,21 @@ _PAIRS = (
     (Q, D2),
     (Q, D3),
     arrays([0.1, 0.2], [0.3, 0.1]),
+    arrays([0, 0.005, -0.005], [-2, -1, -3]),
+    arrays([50, 1], [1, 0]),
+    arrays([-50, -1], [1, 0]),
 )
+_REFUSED = {
+    "a zero vector": (*cases.ZERO_VECTORS, arrays([0, 0], [0, 0])),
+    "vectors of differing dimensions": cases.DIFFERING_DIMENSIONS,
+}
 
 COSINE_SIMILARITY = kinds.Function(
     points=3,
     done_by=("simbook.retrieval.cosine_scores",),
     examples=(*_PAIRS, arrays([256, 256], [256, 256]), arrays([2], [-3])),
     random=cases.vector_pair,
-    edges={
-        "a zero vector": cases.ZERO_VECTORS,
-        "vectors of differing dimensions": cases.DIFFERING_DIMENSIONS,
-    },
+    edges=_REFUSED,
     picture=pictures.cosines,
     hints=(
         "Write the formula first and check it. Then add the two refusals above it.",
@@ -163,6 +169,11 @@ def _parallel(pair: tuple[Numbers, Numbers]) -> bool:
     return abs(cosine_similarity(*pair)) > 1 - 1e-12
 
 
+def _out_of_domain(actual: Any) -> Any:
+    complaints = ("math domain error", "expected a number in")  # Python 3.14 has the second
+    return actual.message.startswith(complaints) if slips.raised(actual) else np.isnan(actual)
+
+
 # Between them these round past ±1 in every usual way of writing the cosine.
 _PARALLEL = (
     arrays([1, 1, 1], [1, 1, 1]),
@@ -177,7 +188,7 @@ _PARALLEL = (
 _CLIP = Fork(
     lambda cosine: np.clip(cosine, -1, 1),
     slip("lost_obtuse_angles", lambda cosine: np.clip(cosine, 0, 1), np.abs),
-    "A negative cosine loses its sign, and every angle past 90° goes with it. Keep all of −1 to 1.",
+    "Angles past 90° are lost, as when a negative cosine loses its sign or is cut off at 0.",
     harmless=[np.asarray],
 )
 _INVERSE = Fork(
@@ -187,22 +198,20 @@ _INVERSE = Fork(
     slip("cos_for_arccos", np.cos),
     "You apply `cos` to what is already a cosine. Its inverse is `arccos`.",
     slip("wrong_inverse", np.arcsin, np.arctan),
-    "You undo a sine or a tangent. What you have is a cosine.",
+    "The cosine is undone as if it were a sine or a tangent. Its own inverse is `arccos`.",
     slip("straight_line", lambda x: (1 - x) * np.pi / 2, lambda x: x * np.pi / 2),
     "You map the cosine to an angle along a straight line. It is a curve: undo it with `arccos`.",
     slip("reciprocal_for_inverse", lambda cosine: 1 / np.cos(cosine), np.reciprocal),
     "The −1 in cos⁻¹ means undoing the cosine, which is `np.arccos`, and not one over something.",
 )
+_WRONG_FACTORS = (180, 1 / np.pi, 360 / np.pi, 180 * np.pi, 180 / 3.14)
 _UNIT = Fork(
     np.degrees,
     slip("radians", np.asarray),
-    "Your angle is in radians, as `arccos` gives it. Convert it to degrees.",
+    "The result is not converted to degrees. `arccos` answers in radians, where half a turn is π.",
     slip("converted_the_wrong_way", np.radians),
     "You multiply by π/180, which turns degrees into radians. Here you need 180/π.",
-    slip(
-        "wrong_conversion",
-        *(partial(np.multiply, factor) for factor in (180, 360 / np.pi, 180 * np.pi, 180 / 3.14)),
-    ),
+    slip("wrong_conversion", *(partial(np.multiply, factor) for factor in _WRONG_FACTORS)),
     "Half a turn is π radians and 180 degrees, so the factor is 180/π, with π in full.",
 )
 
@@ -218,11 +227,7 @@ ANGLE_DEGREES = kinds.Function(
     needs=("cosine_similarity",),
     examples=_PAIRS,
     random=cases.vector_pair,
-    edges={
-        "parallel vectors": _PARALLEL,
-        "a zero vector": cases.ZERO_VECTORS,
-        "vectors of differing dimensions": cases.DIFFERING_DIMENSIONS,
-    },
+    edges={"parallel vectors": _PARALLEL, **_REFUSED},
     # Beside 0° and 180°, arccos turns a rounding error of ε into one of √ε.
     accepts=lambda pair, actual, expected: (
         np.ndim(actual) == 0 and abs(actual - expected) < (0.05 if _parallel(pair) else 1e-3)
@@ -240,12 +245,10 @@ ANGLE_DEGREES = kinds.Function(
         slip(
             "arccos_past_one",
             lambda a, b: angle_degrees(a, b) + 0 * np.arccos(a @ b / (norm(a) * norm(b))),
-            looks_like=lambda pair, actual, _: (
-                _parallel(pair) and (raised(actual, "ValueError") or np.isnan(actual))
-            ),
+            looks_like=lambda pair, actual, _: _parallel(pair) and _out_of_domain(actual),
         ),
         "For parallel vectors your cosine lands past 1 or −1, where `arccos` has no answer. "
-        "Rounding alone can do that, so pull it back into range first.",
+        "Rounding alone can do that, so pull it back into range first, at both ends.",
         *slips.unchecked_zero(angle_degrees),
         slips.unchecked_dimensions(angle_degrees),
     ),
@@ -258,22 +261,17 @@ def _cosines_and_limit(rng: Rng) -> tuple[Numbers, float]:
     return cosines, float(rng.integers(5, 170)) + 0.5
 
 
+_AS_RADIANS = (np.cos, lambda x: np.cos(min(x, np.pi)))  # the second is to compare the angles
 _LIMIT = Fork(
     lambda degrees: np.cos(np.radians(degrees)),
-    slip("degrees_for_radians", np.cos, lambda degrees: np.cos(min(degrees, np.pi))),
+    slip("degrees_for_radians", *_AS_RADIANS),
     "`np.cos` and `np.arccos` work in radians, and you mix that with a limit in degrees.",
-    slip(
-        "converted_the_wrong_way",
-        lambda degrees: np.cos(np.degrees(degrees)),
-        lambda degrees: np.cos(min(np.degrees(degrees), np.pi)),
-    ),
+    slip("converted_the_wrong_way", *(lambda x, f=f: f(np.degrees(x)) for f in _AS_RADIANS)),
     "The conversion between degrees and radians goes the wrong way. `np.radians` takes degrees.",
-    slip(
-        "wrong_conversion",
-        lambda degrees: np.radians(np.cos(degrees)),
-        *(lambda degrees, pi=pi: np.cos(degrees * pi / 180) for pi in (1, np.pi / 2, 3.14)),
-    ),
-    "The limit is scaled wrongly. Multiply it by π/180, with π in full, and then take its cosine.",
+    slip("wrong_conversion", lambda degrees: np.radians(np.cos(degrees))),
+    "The conversion comes after the cosine. It is the angle that must be turned into radians.",
+    slip("wrong_conversion", *(lambda x, p=p: np.cos(x * p / 180) for p in (1, np.pi / 2, 3.14))),
+    "The angle is scaled wrongly. Half a turn is 180 degrees and π radians, with π in full.",
     slip("angle_for_cosine", np.radians, float),
     "You compare cosines with an angle. Turn one into the other first.",
     slip("sine_for_cosine", lambda degrees: np.sin(np.radians(degrees))),
@@ -300,7 +298,9 @@ _SCORES = Fork(
 _FLAGS = Fork(
     lambda within, cosines: within,
     slip("not_booleans", lambda flags, x: x[flags], lambda flags, _: np.flatnonzero(flags)),
-    "You return those that pass. Give one boolean for each cosine, pass or fail.",
+    "You pick out some of the cosines. Give one boolean for each, pass or fail.",
+    slip("failures_left_out", lambda flags, _: flags[flags]),
+    "Only the `True` answers are kept. A cosine that fails needs a `False` in its place.",
 )
 
 
@@ -314,9 +314,11 @@ WITHIN_ANGLE = kinds.Function(
     examples=(
         (np.array([0.99, 0.0]), 30.0),
         (np.array([0.867, 0.865, 0.2]), 30.0),
-        (np.array([1.0, 0.1, -0.4995, -0.9]), 120.0),
-        (np.array([1.0, 0.99, -0.2]), 0.0),
+        (np.array([1.0, 0.0, -0.4995, -0.9]), 120.0),
+        (np.array([1.0, 0.9999, -0.2]), 0.0),
         (np.array([0.9, -0.9]), 0.5),
+        (np.array([0.7072, 0.70705]), 45.0),
+        (np.array([0.3, -1.0, 1.0]), 180.0),
     ),
     random=_cosines_and_limit,
     hints=(
@@ -327,6 +329,10 @@ WITHIN_ANGLE = kinds.Function(
     why="The cosine falls as the angle grows, so at most this angle means at least this cosine, "
     "and `np.cos` takes radians.",
     model=_within,
+    mistakes=explained(
+        slip("one_answer_for_all", lambda *_: True, looks_like=lambda _, x, __: type(x) is bool),
+        "One boolean comes back for the whole array. Each cosine needs an answer of its own.",
+    ),
 )
 
 
@@ -350,11 +356,7 @@ CHAIN_OF_NEIGHBOURS = kinds.Construct(
     why="A cosine above 0.7 allows a little over 45°, and two such turns make a right angle.",
     mistakes=explained(
         slips.zero_vector([[1, 0], [0, 0], [0, 1]]),
-        slip(
-            "ends_too_close",
-            [[2, 1], [1, 1], [1, 2]],
-            looks_like=lambda v: _links(v)[2] >= 1e-12,
-        ),
+        slip("ends_too_close", [[2, 1], [1, 1], [1, 2]], looks_like=lambda v: _links(v)[2] > 1e-12),
         "a and c are still less than 90° apart. Spread them further.",
         slip(
             "link_too_wide",

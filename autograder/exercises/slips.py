@@ -18,10 +18,9 @@ Answer = Callable[..., Any]
 PRODUCTS = Fork(
     np.multiply,
     slip("added_the_components", np.add),
-    "The components are added together. Multiply the matching ones, and add the products.",
+    "Matching components are added to each other, where they should be multiplied.",
     slip("product_of_sums", lambda a, b: np.outer(a, b).ravel()),
-    "You pair every component with every other, as multiplying the two sums does. Only components "
-    "in the same position are multiplied.",
+    "Every component meets every other, as in a product of two sums. Pair them by position.",
     slip("lost_a_minus_sign", lambda a, b: abs(a * b)),
     "A negative product goes in as positive. Unlike signs disagree, and must lower the score.",
 )
@@ -32,11 +31,11 @@ _SKIPPED = (
 ADD_PRODUCTS = Fork(
     np.sum,
     slip("products_not_summed", np.asarray),
-    "The products come back one by one, as from `a * b`. The dot product adds them up.",
+    "Each position keeps a term of its own, as from `a * b`. The dot product adds them all up.",
     slip("first_product_only", lambda x: x[0]),
-    "Only the first product is counted, as when `return` is inside a loop. Add them all up.",
+    "Only the first position counts, as when `return` is inside a loop. Every one adds a term.",
     slip("last_product_only", lambda x: x[-1]),
-    "Only the last product is counted, as when each one replaces the total. Add them all up.",
+    "Only the last position counts, as when each term replaces the total. Add them all up.",
     slip("skipped_a_component", lambda x: x[1:].sum(), lambda x: x[:-1].sum()),
     _SKIPPED,
     slip("averaged_the_products", np.mean),
@@ -45,11 +44,12 @@ ADD_PRODUCTS = Fork(
 )
 SQUARES = Fork(
     np.square,
-    slip("not_squared", np.asarray, lambda v: 2 * v, np.abs),
-    "The components reach the sum unsquared. Mind that `a**2` squares, and `a*2` only doubles.",
+    slip("not_squared", np.asarray, np.abs),
+    "The components count unsquared. Each must go into the sum multiplied by itself.",
+    slip("not_squared", lambda v: 2 * v),
+    "Each component is doubled where it should be squared. Mind that `a*2` is not `a**2`.",
     slip("negative_square", lambda v: v * abs(v)),
-    "A negative component takes away from your total, but its square is positive. In Python, mind "
-    "that `-3**2` means `-(3**2)`: the square is `(-3)**2`.",
+    "A negative component's square should be positive. Mind that `-3**2` is −9: write `(-3)**2`.",
 )
 ADD_SQUARES = Fork(
     np.sum,
@@ -58,8 +58,7 @@ ADD_SQUARES = Fork(
     slip("averaged_the_squares", np.mean),
     "The total is divided by the number of components. Pythagoras adds, and does not average.",
     slip("one_component_only", lambda x: x[0], lambda x: x[-1]),
-    "Only one component counts in a length, as when a loop replaces its total or returns on its "
-    "first pass. Add up the squares of them all.",
+    "Only one component counts in a length, as when a loop replaces its total or returns early.",
     slip("skipped_a_component", lambda x: x[1:].sum(), lambda x: x[:-1].sum()),
     _SKIPPED,
     slip("root_at_every_step", lambda x: reduce(lambda total, new: np.sqrt(total) + new, x)),
@@ -77,9 +76,9 @@ LENGTH = Fork(
     lambda v: ROOT(known("a sum of squares", ADD_SQUARES(SQUARES(v)))),
     slip("dimension_for_length", len),
     "The count of components, as from `len`, is the dimension. A length depends on their sizes.",
-    slip("walked_along_the_axes", lambda v: abs(v).sum()),
-    "The components' sizes are added, which is the walk along the edges of the box. The arrow cuts "
-    "across it: add the squares first, then take one root.",
+    slip("walked_along_the_axes", lambda v: ADD_SQUARES(abs(v))),
+    "Each component counts by its plain size, as on a walk along the edges of the box. The arrow "
+    "cuts across it: add the squares first, then take one root.",
     slip("added_before_squaring", lambda v: ROOT(v.sum() ** 2), np.sum),
     "In effect the components are added as they are, so signs cancel. A length adds their squares.",
 )
@@ -111,16 +110,15 @@ DIVIDE_LENGTHS_OUT = Fork(
 SIMILARITY = Fork(
     np.asarray,
     slip("cosine_distance", lambda cosine: 1 - cosine),
-    "Your score is 1 − cosine, the cosine distance, where lower is closer. SciPy's `cosine` and "
-    "`cdist` give that, for one. Similarity is the cosine itself.",
+    "The score is taken from 1, which makes it a distance, where lower is closer. SciPy's `cosine` "
+    "and `cdist` do that, for one. Similarity is the cosine itself.",
     harmless=[lambda cosine: np.clip(cosine, -1, 1)],
     taught=(13, "Three measures, many wrappings"),
 )
 SIGN = Fork(
     np.asarray,
     slip("lost_the_sign", np.abs, lambda x: np.maximum(x, 0), lambda x: np.clip(x, 0, 1)),
-    "Negative scores are lost, as by `abs` or a cut at 0. Vectors over 90° apart must score below "
-    "0.",
+    "Negative scores are lost, as by `abs` or a cut at 0. Past 90°, a score must fall below 0.",
 )
 BOTH_LENGTHS = Fork(
     lambda x, y: (x, y),
@@ -131,9 +129,10 @@ BOTH_LENGTHS = Fork(
 )
 REFUSE_ZERO = Fork(
     lambda v: not v.any(),
-    slip("refuses_a_good_vector", lambda v: not v.all(), lambda v: v.sum() == 0),
-    "A vector with a 0 in it, or whose components cancel, is refused. A vector is zero only when "
-    "every component is, which is when its length is 0.",
+    slip("refuses_a_good_vector", lambda v: not v.all()),
+    "A single 0 gets a vector refused. A vector is zero only when every component is.",
+    slip("refuses_a_good_vector", lambda v: v.sum() == 0),
+    "A vector whose components cancel, such as [1, −1], is refused. Only a length of 0 should be.",
     code_only=True,
     taught=(4, "When there is no cosine"),
 )
@@ -193,8 +192,7 @@ UNSORTED = Fork(
 TEMPER = Fork(
     np.divide,
     slip("temperature_ignored", lambda scores, _: scores),
-    "The shares come out as if the temperature were 1. Every score must be divided by it before "
-    "its exponential is taken.",
+    "The scores count as if the temperature were 1. It must divide each before the exponential.",
     slip("multiplied_by_temperature", np.multiply),
     "The temperature multiplies the scores. It should divide, so that a low one widens the gaps.",
 )
@@ -281,15 +279,15 @@ FIRST_K = Fork(
     slip("wrong_count", lambda order, k: order[: k - 1], lambda order, k: order[: k + 1]),
     "One too few or one too many are kept. The slice `[:k]` holds exactly k items.",
     slip("best_left_out", lambda order, k: order[1:k], lambda order, k: order[1 : k + 1]),
-    "The very best is left out, as it is by a slice from 1. The first place has index 0.",
+    "Whatever ranks first is left out, as it is by a slice from 1. The first place has index 0.",
     slip("ascending_order", lambda order, k: order[:k][::-1]),
-    "The best of those kept comes last, as in the last k of an `argsort`. Put it first.",
+    "Those kept come in reverse order, as the last k of an `argsort` do. The best must lead.",
     slip("lowest_scores", lambda order, k: order[-k:]),
-    "The lowest scores are kept, as by a cut at the wrong end. Put the best first, then keep k.",
+    "The bottom of the ranking is kept, as by a cut at the wrong end. Keep the end with the best.",
     slip("index_order", lambda order, k: np.sort(order[:k])),
-    "You give them in the order of their indices. Order them by score.",
+    "They come in the order of their indices. The result must run from best to worst.",
     slip("cut_before_sorting", lambda order, k: order[order < k]),
-    "Only the first k scores are ranked, so a better one further on is missed. Rank all, then cut.",
+    "Only the first k items can be chosen, so a better one further on is missed. All must compete.",
     taught=_KEEP_THE_BEST,
 )
 INDICES = Fork(

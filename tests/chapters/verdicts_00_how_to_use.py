@@ -14,5 +14,7 @@ WRONG = [
     ("gaps_from_average", lambda a: a - sum({*a}) / len({*a}), None),
     ("gaps_from_average", in_a_copy, "fractions_in_an_integer_array"),
     ("gaps_from_average", lambda a: sorted(a - a.mean()), "results_sorted"),
+    ("gaps_from_average", lambda a: abs(a - a.mean()).mean(), "gaps_combined"),
+    ("gaps_from_average", lambda a: a - a.mean() if a.sum() else 0 * a, "needless_test"),
 ]
 EQUIVALENT = {}

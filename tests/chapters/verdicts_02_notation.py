@@ -52,6 +52,15 @@ WRONG = [
         "root_at_every_step",
     ),
     ("sigma_by_hand", 3, "no_factor_and_no_last_term"),
+    ("magnitude", lambda a: abs(a).sum() if a.sum() else 0, "components_cancel"),
+    ("magnitude", lambda a: abs(a[1:]).sum(), "walked_along_the_axes"),
+    ("magnitude", lambda a: math.hypot(*a) if a[0] else 0, "needless_test"),
+    (
+        "can_be_compared",
+        refusing(lambda v: not all(np.isfinite(v)) or v @ v < 1e-12),
+        "short_taken_for_zero",
+    ),
+    ("can_be_compared", refusing(lambda v: not all(np.isfinite(v)) or len({*v}) == 1), None),
 ]
 
 EQUIVALENT = {}

@@ -50,6 +50,10 @@ WRONG = [
     ("dot_from_the_rules", 7, "lost_a_sign_and_a_factor"),
     ("shadow_by_hand", [sp.Rational(12, 9) * x for x in (1, 2, 2)], "lost_a_minus_sign"),
     ("without_shadow", lambda a, b: b - (a @ b) / (b @ b) * b, "taken_from_the_wrong_vector"),
+    ("dot_product", lambda a, b: a @ b / b.sum(), "weighted_average"),
+    ("dot_product", lambda a, b: round(a @ b, 3), "rounded"),
+    ("without_shadow", lambda a, b: a - (a @ b) / len(b) ** 2 * b, "dimension_for_length"),
+    ("without_shadow", lambda a, b: a - (a @ b) / max(b @ b, 1) * b, "held_to_a_limit"),
 ]
 
 EQUIVALENT = {}

@@ -81,6 +81,21 @@ WRONG = [
     ("within_angle", lambda c, d: np.degrees(np.arccos(c)).round() <= d, "rounded"),
     ("within_angle", lambda c, d: np.arccos(c) >= d, "degrees_for_radians"),
     ("within_angle", lambda c, d: c >= np.cos(d * 3.14 / 180), "wrong_conversion"),
+    ("cosine_similarity", lambda a, b: np.corrcoef(a, b)[0, 1], "correlation"),
+    (
+        "cosine_similarity",
+        lambda a, b: 1 if np.array_equal(a, b) else cosine(a, b),
+        "no_error_raised",
+    ),
+    ("angle_degrees", angle(-1, 1, lambda x: x / np.pi), "wrong_conversion"),
+    ("angle_degrees", angle(-1, 1, lambda x: np.degrees(x) * (x > 0.04)), None),
+    ("within_angle", lambda c, d: all(c >= np.cos(d)), "one_answer_for_all"),
+    (
+        "within_angle",
+        lambda c, d: [True for x in c if x >= np.cos(np.radians(d))],
+        "failures_left_out",
+    ),
+    ("within_angle", lambda c, d: c >= np.cos(np.radians(d)).round(3), "rounded"),
 ]
 
 RAISES_ANYWAY = "`a @ b` raises ValueError for differing dimensions too"
