@@ -261,7 +261,7 @@ def _cosines_and_limit(rng: Rng) -> tuple[Numbers, float]:
     return cosines, float(rng.integers(5, 170)) + 0.5
 
 
-_AS_RADIANS = (np.cos, lambda x: np.cos(min(x, np.pi)))  # the second is to compare the angles
+_AS_RADIANS = (np.cos, lambda x: np.cos(x) if x <= np.pi else -2)  # no `arccos` is past π
 _LIMIT = Fork(
     lambda degrees: np.cos(np.radians(degrees)),
     slip("degrees_for_radians", *_AS_RADIANS),

@@ -351,13 +351,15 @@ def unchecked_zero(right: Answer) -> tuple[Mistake, Mistake]:
     """A function of two vectors that gives a value for a zero vector, which has no direction."""
 
     def giving(name: str, explanation: str, value: float) -> Mistake:
+        def is_given(pair: Any, actual: Any, _: Any) -> Any:
+            zeros = sum(not v.any() for v in pair)  # two may give 0 / 0 where one gives 0
+            return any(np.allclose(actual, x, equal_nan=True) for x in [value, np.nan][:zeros])
+
         return Mistake(
             name,
             f"{explanation} If either vector is zero, the call must end in a `ValueError`.",
             lambda a, b: right(a, b) if a.any() and b.any() else value,
-            looks_like=lambda pair, actual, _: (
-                not all(v.any() for v in pair) and np.allclose(actual, value, equal_nan=True)
-            ),
+            looks_like=is_given,
             taught=REFUSE_ZERO.taught,
         )
 
