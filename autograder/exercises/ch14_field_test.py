@@ -92,7 +92,7 @@ _PAIRS = Fork(
 _OUT_OF = Fork(
     lambda compared, m, n: compared,
     slip("wins_not_a_share", 1),
-    "Your result is the number of wins. The AUC is that over the number of pairs.",
+    "The wins are left as a count. The AUC is that count over the number of pairs.",
     slip("divided_by_the_scores", lambda _, m, n: m + n, lambda _, m, n: m, lambda _, m, n: n),
     "You divide by a number of scores. The number of pairs is the product of the groups' sizes.",
     slip("missing_brackets", lambda _, m, n: m / n),
@@ -103,6 +103,8 @@ _EITHER_WAY = Fork(
     float,
     slip("never_below_half", lambda auc: max(auc, 1 - auc)),
     "Your AUC never falls below one half. A score that favours the wrong group must show.",
+    slip("losses_subtracted", lambda auc: 2 * auc - 1),
+    "Your scale runs from −1 to 1, as when a lost pair counts −1. A loss is worth 0.",
     code_only=True,
 )
 
@@ -154,13 +156,15 @@ PAIRWISE_AUC = kinds.Function(
         arrays([0.9], [0.2]),
         arrays([0.3], [0.8, 0.5, 0.1]),
         arrays([0.2, 0.7, 0.5], [0.6, -0.1]),
+        arrays([0], [-0.5, 0.4, -0.1]),
+        arrays([-0.5, -0.2], [0]),
     ),
     random=_untied_groups,
     edges={
         "tied scores": (
             arrays([0.5], [0.5]),
             arrays([0.75, 0.5, 0.5], [0.5, 0.25]),
-            arrays([0.25, 1], [0.5, 0.25, 0.25]),
+            arrays([0.25, 1, 0.5001], [0.5, 0.25, 0.25]),
         ),
         "an empty group": (arrays([], [0.5]), arrays([0.5], [])),
     },
@@ -203,8 +207,7 @@ _SPREAD = Fork(
     slip("divided_by_the_variance", lambda scores: _ALONG(np.var, scores)),
     "Your divisor is the variance, which is in squared units. It must be the root of that.",
     slip("sample_deviation", lambda scores: _ALONG(partial(np.std, ddof=1), scores)),
-    "Your standard deviation divides by one less than the number of scores, as pandas and "
-    "`statistics.stdev` do. Here it divides by the number itself, as `np.std` does.",
+    "Your spread divides by n − 1 for n scores, as in pandas. Here it divides by n, like `np.std`.",
     slip("squares_not_averaged", lambda scores: _ALONG(np.std, scores) * scores.shape[1] ** 0.5),
     "Your spread is too large by √n, for n scores. It must be the root of the squared gaps' mean.",
     slip("standard_error", lambda scores: _ALONG(np.std, scores) / scores.shape[1] ** 0.5),
@@ -213,12 +216,10 @@ _SPREAD = Fork(
     "You use one spread for the whole matrix. Each query has its own.",
     slip("not_scaled", 1),
     "Each row comes back in its own unit. It must end up divided by its spread.",
-    slip(
-        "other_spread",
-        lambda scores: _ALONG(np.ptp, scores),
-        lambda scores: _ALONG(np.mean, abs(scores - _ALONG(np.mean, scores))),
-    ),
-    "You divide by the range, or by the mean gap. The spread here is the standard deviation.",
+    slip("other_spread", partial(_ALONG, np.ptp)),
+    "You divide by the range, from lowest to highest. The spread here is the standard deviation.",
+    slip("other_spread", lambda scores: _ALONG(np.mean, abs(scores - _ALONG(np.mean, scores)))),
+    "Your spread is the mean size of the gaps. It must be the root of the squared gaps' mean.",
 )
 _Z = Fork(
     lambda scores, mean, spread: (scores - mean) / spread,
@@ -234,14 +235,14 @@ _Z = Fork(
 _FLAT = Fork(
     lambda scores: _ALONG(np.ptp, scores) == 0,
     slip("rounding_taken_for_spread", lambda scores: _ALONG(np.std, scores) == 0),
-    "The computed mean of equal scores can be off in its last digit. Their spread is then tiny but "
-    "not 0, and you divide one rounding error by another. Compare the row's largest score with its "
-    "smallest instead.",
+    "Rounding can leave equal scores with a spread just above 0, and one rounding error is then "
+    "divided by another. A row is flat whenever its largest score is its smallest.",
     slip("equal_scores_divide_by_zero", False),
-    "A row of equal scores has a spread of 0, and is still divided by it, which gives no usable "
-    "number. BM25 gives such a row when no word matches. It must come back as zeros.",
+    "A row of equal scores is still divided by its spread, which is 0. It must come back as zeros.",
     slip("one_flat_row_zeroes_all", lambda scores: (np.ptp(scores, axis=1) == 0).any()),
     "One row of equal scores turns your whole result to zeros. Only that row should be.",
+    slip("two_scores_decide", lambda x: x[:, :1] == x[:, -1:], lambda x: x[:, :1] == x[:, 1:2]),
+    "A row can become zeros when just two of its scores match. It is flat only if all are equal.",
     slip("close_taken_for_equal", lambda scores: _ALONG(np.std, scores) < 0.005),
     "Scores that barely differ become zeros. A row is flat only if its largest is its smallest.",
 )
@@ -254,8 +255,7 @@ _FOR_FLAT = Fork(
 
 
 def _standardised(scores: Numbers) -> Any:
-    flat, fill = _FLAT(scores), _FOR_FLAT(scores)
-    mean = known("the rows' means", _MEAN(scores))
+    flat, fill, mean = _FLAT(scores), _FOR_FLAT(scores), known("the rows' means", _MEAN(scores))
     return np.where(flat, fill, _Z(scores, mean, known("the rows' spreads", _SPREAD(scores))))
 
 
@@ -265,10 +265,11 @@ STANDARDISE_ROWS = kinds.Function(
         arrays([[1, 5], [30, 10]]),
         arrays([[1, 2, 6]]),
         arrays([[0.81, 0.8, 0.85], [12.0, 0.0, 3.0]]),
+        arrays([[1, 5, 1], [2, 2, 5], [0, -3, -3], [-1, 0, 1]]),
     ),
     random=lambda rng: (rng.permuted(np.cumsum(abs(tenths(rng, 3, 5)), axis=1), axis=1) - 4,),
     edges={
-        "a row of equal scores": (arrays([[0, 0], [1, 3]]), arrays([[1, 2, 6], [2, 2, 2]])),
+        "a row of equal scores": (arrays([[0, 0], [1, 3]]), arrays([[1, 6], [-2, -2], [3, 3]])),
         "equal scores whose mean is rounded": (arrays([[1.0, 2, 6], [0.1] * 3, [3.0, 1, 2]]),),
         "scores that barely differ": (arrays([[0.8, 0.808], [1.0, 3.0], [5.0, 2.0]]),),
     },
@@ -368,16 +369,12 @@ FIELD_PIPELINE = Pipeline(
 
 
 def _split_labels(rng: Rng) -> tuple[Labels, Labels]:
-    def labels(prefix: str) -> Labels:
-        return {
-            f"{prefix}{number}": {
-                f"d{name}": int(rng.integers(1, 3))
-                for name in rng.choice(14, rng.integers(1, 3), replace=False)
-            }
-            for number in rng.permutation(4)
-        }
+    def grades() -> dict[str, int]:
+        names = rng.choice(14, rng.integers(1, 3), replace=False)
+        return {f"d{name}": int(rng.integers(1, 3)) for name in names}
 
-    return labels("t"), labels("q")
+    train, test = ({f"{prefix}{n}": grades() for n in rng.permutation(4)} for prefix in "tq")
+    return train, test
 
 
 _RELEVANCE = (
@@ -399,7 +396,7 @@ _TRAIN = Fork(
     slip("last_train_query_only", lambda each: each[-1:]),
     "Only the last train query's documents count. Those of every train query must.",
     slip("later_grade_overwrites", lambda each: [{d: x[d] for x in each for d in x}]),
-    "A later train query's grade of 0 hides a relevant document. One grade above 0 is enough.",
+    "A later train query's low grade hides a relevant document. One grade above 0 is enough.",
     slip("nothing_found_shared", ()),
     "No query ever counts as sharing a document. It shares any that is relevant on both sides.",
 )
@@ -434,19 +431,21 @@ UNSEEN_QUERIES = kinds.Function(
         ({"t1": {"a": 1}, "t2": {"c": 1, "b": 2}}, {"q1": {"a": 1}, "q2": {"b": 1}}),
         ({}, {"q2": {"a": 1}, "q1": {"a": 1}}),
         ({"1": {"a": 1}}, {"1": {"b": 1}, "2": {"a": 1}}),  # each split numbers its own queries
+        ({"t1": {"a": 1, "b": 3, "c": 1}}, {"q1": {"d": 2, "b": 1, "e": 1}, "q2": {"ab": 1}}),
+        ({"t1": {"a": 1}}, {}),
     ),
     random=_split_labels,
     edges={
-        "a grade of 0 or less": (
+        "a grade of 0 or less, or no grades": (
             ({"t1": {"a": 0}}, {"q1": {"a": 1}}),
             ({"t1": {"a": 1}}, {"q1": {"a": 0, "b": 1}, "q2": {"a": 0}}),
             ({"t1": {"a": -1, "b": 1}}, {"q1": {"a": 1}, "q2": {"b": -1}}),
             ({"t1": {"a": 1, "b": 0}, "t2": {"a": 0, "b": 1}}, {"q1": {"a": 1}, "q2": {"b": 1}}),
+            ({"t1": {}, "t2": {"a": 1, "b": -1}}, {"q1": {}, "q2": {"c": 0, "a": 1, "d": -1}}),
+            ({"t1": {"a": 1, "b": -1}, "t2": {"a": -1}}, {"q1": {"a": 1}, "q2": {"b": -1}}),
         )
     },
-    accepts=lambda _, actual, expected: (
-        isinstance(actual, list) and sorted(actual) == sorted(expected)
-    ),
+    accepts=lambda _, given, wanted: isinstance(given, list) and sorted(given) == sorted(wanted),
     hints=(
         "First gather one set: every document that is relevant to any train query.",
         "Keep a test query when none of its own relevant documents is in that set.",

@@ -19,8 +19,7 @@ Span = tuple[int, int]
 
 
 def _below(limit: Any) -> Any:
-    """The largest whole number that is strictly less."""
-    return sp.ceiling(limit) - 1
+    return sp.ceiling(limit) - 1  # the largest whole number that is strictly less
 
 
 DILUTION_BY_HAND = kinds.Exact(
@@ -125,17 +124,16 @@ _STOP = Fork(  # for the starts. `last` is where a full chunk that ends with the
         lambda last, stride, count: min(count, max(last + stride + 1, 1)),
         lambda last, stride, _: max(last + stride + 1, 1),
     ),
-    "When a chunk ends exactly at `count`, you add another. That chunk has reached the end.",
+    "A chunk that ends exactly at `count` can be followed by another. It must be the last.",
 )
 _END = Fork(
     min,
     slip("end_past_the_text", lambda end, count: end),
-    "A chunk can end beyond the text. A slice forgives that, but a label or a budget would count "
-    "words that are not there. No end may be above `count`.",
+    "A chunk can end past `count`. A slice forgives that, but a budget would count missing words.",
     slip("end_included", lambda end, n: min(end, n) - 1, lambda end, n: min(end - 1, n)),
-    "Your ends are one too low. A slice leaves its end out, so a full chunk's is `start + size`.",
+    "A full chunk's end is one too low. A slice leaves its end out, so it is `start + size`.",
     slip("last_word_lost", lambda end, count: min(end, count - 1)),
-    "Your last chunk ends at `count - 1`. A slice leaves its end out, so that loses the last word.",
+    "Your ends stop at `count - 1`. A slice leaves its end out, so that loses the last word.",
 )
 _LEAST_OVERLAP = Fork(
     0, slip("no_overlap_refused", 1), "You refuse an overlap of 0, but chunks need not overlap."
@@ -156,11 +154,20 @@ def _a_cut(rng: Rng) -> tuple[int, int, int]:
 
 CHUNK_RANGES = kinds.Function(
     points=3,
-    examples=((9, 4, 1), (10, 4, 1), (11, 5, 3), (7, 3, 0), (8, 4, 0), (3, 5, 1), (2, 6, 2)),
+    examples=(
+        *((9, 4, 1), (10, 4, 1), (11, 5, 3), (7, 3, 0), (8, 4, 0), (3, 5, 1), (2, 6, 2)),
+        *((4, 4, 1), (5, 4, 2), (6, 3, 2)),
+    ),
     random=_a_cut,
     edges={
-        "a very short text": ((0, 4, 1), (1, 4, 0), (0, 3, 0), (1, 1, 0)),
-        "an overlap that is out of range": ((9, 4, 4), (9, 4, 6), (9, 4, -1), (3, 4, 4)),
+        "a very short text": ((0, 4, 1), (1, 4, 0), (0, 3, 0), (1, 1, 0), (1, 5, 3)),
+        "an overlap that is out of range": (
+            (9, 4, 4),
+            (9, 4, 6),
+            (9, 4, -1),
+            (3, 4, 4),
+            (3, 4, -1),
+        ),
     },
     model=_ranges,
     done_by=("simbook.chunking.windows", "simbook.chunking.chunk"),
@@ -191,17 +198,12 @@ CHUNK_RANGES = kinds.Function(
 _ROUNDING = 1e-9
 
 
-def _directions(vectors: Numbers) -> Numbers:
-    """The unit chunks, as (page, chunk, component)."""
-    return unit_rows(vectors).reshape(2, 2, 2)
-
-
 def _by_best(vectors: Numbers) -> Numbers:
-    return np.array(_directions(vectors)[:, :, 0].max(axis=1))
+    return np.array(unit_rows(vectors)[:, 0].reshape(2, 2).max(axis=1))
 
 
 def _by_mean(vectors: Numbers) -> Numbers:
-    means = _directions(vectors).mean(axis=1)
+    means = unit_rows(vectors).reshape(2, 2, 2).mean(axis=1)  # over each page's two chunks
     lengths = norm(means, axis=1)
     return np.array(means[:, 0] / np.where(lengths > _ROUNDING, lengths, np.nan))
 
@@ -257,12 +259,10 @@ MEAN_HIDES_THE_BEST = kinds.Construct(
 
 _COMBINE = Fork(
     lambda start, own: max(start, own.max()),
-    slip(
-        "chunks_summed",
-        lambda start, own: own.sum(),
-        lambda start, own: reduce(lambda best, x: best + x * (x > best), own, max(start, 0)),
-    ),
+    slip("chunks_summed", lambda start, own: own.sum()),
     "Scores of one document are added, so a long one can win by having many. Keep its highest.",
+    slip("chunks_summed", lambda x, own: reduce(lambda a, b: a + b * (b > a), own, max(x, 0))),
+    "A better score is added to the document's best so far. It must replace it.",
     slip("start_never_replaced", -np.inf),
     "Every document comes back as −∞. A chunk's higher score must be stored in its place.",
     slip("chunks_averaged", lambda start, own: own.mean()),
@@ -294,6 +294,8 @@ _DOCUMENT_ORDER = Fork(
     "Your documents are in the order in which their chunks came. Order them by number.",
     slip("last_document_missing", lambda owners: range(owners.max())),
     "The last document has no score. Numbers start at 0, so there are `owners.max() + 1` of them.",
+    slip("one_score_for_each_chunk", list, sorted),
+    "A document is listed once for each of its chunks. It needs just one place in the result.",
 )
 _AS_NUMBERED = Fork(
     list,
@@ -323,12 +325,14 @@ DOCUMENT_SCORES = kinds.Function(
         _owned([0.7, 0.2, 0.4, 0.5], [0, 0, 1, 1]),
         _owned([0.3, 1.0, 0.6, -0.1, 0.2], [1, 0, 1, 2, 2]),
         _owned([0.4], [0]),
+        _owned([0.6, 0.125, 0.6], [2, 0, 1]),
     ),
     random=_chunks_of_documents,
     edges={
-        "a document whose scores are all negative": (
+        "a document with no positive score": (
             _owned([0.5, -0.2, -0.1], [0, 1, 1]),
             _owned([-0.9, -0.3, -1.0], [1, 1, 0]),
+            _owned([0.0, -0.3, 0.5, 0.5], [0, 0, 1, 1]),
         )
     },
     model=_best_of_each,
@@ -350,8 +354,13 @@ def _positions(*spans: Span) -> set[int]:
     return {position for span in spans for position in range(*span)}
 
 
-def _hull(spans: list[Span]) -> list[Span]:
+def _hull(_: Span, spans: list[Span]) -> list[Span]:
     return [(min(spans)[0], max(end for _, end in spans))] if spans else []
+
+
+def _swept(answer: Span, spans: list[Span]) -> list[Span]:
+    ends = [span[1] * (_shared(answer, span) > 0) for span in spans]
+    return [(max([start, *ends[:n]]), end) for n, (start, end) in enumerate(spans)]
 
 
 _ENDS = Fork(  # what is added to the answer's end, and to each span's start and end
@@ -363,47 +372,39 @@ _ENDS = Fork(  # what is added to the answer's end, and to each span's start and
 )
 _SPANS = Fork(
     lambda answer, spans: spans,
-    slip(
-        "one_span_only",
-        lambda answer, spans: sorted(spans, key=lambda span: _shared(answer, span))[-1:],
-        lambda answer, spans: spans[:1],
-        lambda answer, spans: spans[-1:],
-    ),
-    "Only one span counts. All must, since an answer that was cut in two comes back in two.",
-    slip(
-        "gap_counted",
-        lambda answer, spans: _hull([span for span in spans if _shared(answer, span) > 0]),
-        lambda answer, spans: _hull(spans),
-    ),
+    slip("one_span_only", lambda a, spans: sorted(spans, key=lambda span: _shared(a, span))[-1:]),
+    "Only the best span counts. All must, since an answer that was cut in two comes back in two.",
+    slip("one_span_only", lambda _, spans: spans[:1], lambda _, spans: spans[-1:]),
+    "Only the first or the last span counts. Each may cover a part of the answer, so all must.",
+    slip("gap_counted", _hull, lambda a, x: _hull(a, [s for s in x if _shared(a, s) > 0])),
     "You count from the first start to the last end, which takes in any gap between spans.",
     slip("whole_spans_only", lambda a, spans: [(s, e) for s, e in spans if a[0] <= s < e <= a[1]]),
     "A span counts only if it lies wholly inside the answer. Count the part that does.",
+    slip("spans_taken_as_sorted", _swept),
+    "A span loses whatever lies before the end of one listed earlier. They come in any order.",
 )
 _COVERED = Fork(
     lambda answer, spans: len(_positions(*spans) & _positions(answer)),
     slip("overlap_counted_twice", lambda a, spans: sum(max(0, _shared(a, x)) for x in spans)),
     "A position that lies in two spans counts twice. It must count once.",
     slip("negative_overlap", lambda answer, spans: sum(_shared(answer, span) for span in spans)),
-    "A span that misses the answer takes away from your total, and a position in two spans counts "
-    "twice. Count the answer's covered positions, each once.",
+    "A span that misses the answer counts for less than 0. Count covered positions, each once.",
+    slip("distance_as_overlap", lambda answer, spans: sum(abs(_shared(answer, x)) for x in spans)),
+    "A span that misses the answer adds its distance from it. Count covered positions, each once.",
     slip("not_cut_to_the_answer", lambda answer, spans: len(_positions(*spans))),
     "You count the spans' positions outside the answer too.",
-    slip(
-        "ends_only",
-        lambda answer, spans: len(_positions(*spans) & set(answer)),
-        lambda answer, spans: len(_positions(answer) & set().union(*spans)),
-    ),
-    "Only the two numbers of a pair are looked at. Its positions are `range(start, end)`.",
+    slip("ends_only", lambda answer, spans: len(_positions(*spans) & set(answer))),
+    "Only the answer's two numbers are looked at. Its positions are `range(start, end)`.",
+    slip("ends_only", lambda answer, spans: len(_positions(answer) & set().union(*spans))),
+    "Only a span's two numbers are looked at. Its positions are `range(start, end)`.",
 )
 _CAPPED = Fork(lambda covered, _: covered, harmless=[min])
 _OUT_OF = Fork(
     lambda answer, spans: answer[1] - answer[0],
-    slip(
-        "precision_for_recall",
-        lambda answer, spans: max(1, len(_positions(*spans))),
-        lambda answer, spans: max(1, sum(end - start for start, end in spans)),
-    ),
+    slip("precision_for_recall", lambda answer, spans: max(1, len(_positions(*spans)))),
     "You divide by how much was returned, as a precision does. Use the answer's length.",
+    slip("precision_for_recall", lambda _, spans: max(1, sum(end - start for start, end in spans))),
+    "You divide by the spans' total length, as a precision does. Use the answer's length.",
     slip("divided_by_the_union", lambda a, x: len(_positions((a[0], a[1] + _ENDS()[0]), *x))),
     "What you divide by takes in the spans' positions too. Use the answer's length alone.",
     slip("length_of_the_pair", 2),
@@ -436,6 +437,9 @@ SPAN_COVERAGE = kinds.Function(
         ((10, 20), [(18, 30), (0, 13)]),
         ((10, 20), [(0, 5), (15, 20), (20, 25)]),
         ((4, 8), [(0, 12), (5, 6)]),
+        ((0, 12), [(0, 4), (2, 6), (3, 5), (0, 4), (8, 9)]),
+        ((10, 20), [(2, 7)]),
+        ((3, 4), [(3, 4)]),
     ),
     random=_answer_and_spans,
     edges={"a search that returned nothing": (((10, 20), []), ((0, 1), []))},
@@ -474,6 +478,8 @@ _TAKE = Fork(
     "Every chunk is taken. The list must end before the total length passes the budget.",
     slip("best_always_taken", lambda sizes, budget: slice(max(1, sum(sizes.cumsum() <= budget)))),
     "You take the best chunk even when it does not fit. The result may be empty.",
+    slip("nothing_when_all_fit", lambda sizes, budget: slice(np.argmax(sizes.cumsum() > budget))),
+    "When every chunk fits, none is taken. `argmax`, for one, gives 0 if it finds nothing true.",
 )
 _RANKED_BY = Fork(
     lambda scores, lengths: scores,
@@ -481,6 +487,8 @@ _RANKED_BY = Fork(
     "Your ranking favours short chunks. Rank by score alone: lengths only say where to stop.",
     slip("tie_to_the_shorter", lambda scores, lengths: scores - 1e-9 * lengths),
     "You give a tie to the shorter chunk, as sorting tuples can. It goes to the lower index.",
+    slip("not_ranked", lambda scores, lengths: 0 * scores),
+    "The scores have no say in which index comes next. The best chunk's own index must lead.",
 )
 _LENGTHS = Fork(
     lambda lengths, order: lengths[order],
@@ -488,7 +496,11 @@ _LENGTHS = Fork(
     "The lengths are read in their original order. They must follow the ranking.",
 )
 _IN_ORDER = Fork(
-    np.asarray, slip("index_order", np.sort), "You give them in index order. Order them by score."
+    np.asarray,
+    slip("index_order", np.sort),
+    "You give them in index order. Order them by score.",
+    slip("places_for_indices", lambda taken: np.arange(len(taken))),
+    "You give 0, 1, 2 and so on, like places in a ranking. Give each chunk's index in `scores`.",
 )
 
 
@@ -512,6 +524,8 @@ FILL_BUDGET = kinds.Function(
         (np.array([0.1, 0.4]), np.array([5, 5]), 100),
         (np.array([0.7, 0.5, 0.3]), np.array([20, 90, 10]), 40),
         (np.array([0.5, 0.9, 0.1]), np.array([1, 2, 1]), 2),
+        (np.array([-0.2, 0.0, 0.301, 0.304]), np.array([10, 20, 10, 5]), 45),
+        (np.array([-0.4]), np.array([30]), 30),
     ),
     random=_chunks_and_budget,
     edges={
@@ -521,7 +535,10 @@ FILL_BUDGET = kinds.Function(
             (np.array([0.5, 0.5, 0.5]), np.array([20, 10, 30]), 60),
             (MANY_TIES, np.full(len(MANY_TIES), 10), 300),
         ),
-        "a best chunk that does not fit": ((np.array([0.3, 0.8]), np.array([10, 90]), 50),),
+        "a best chunk that does not fit": (
+            (np.array([0.3, 0.8]), np.array([10, 90]), 50),
+            (np.array([0.6]), np.array([1]), 0),
+        ),
     },
     model=_filled,
     hints=(

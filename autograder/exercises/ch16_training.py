@@ -80,34 +80,30 @@ _POSITIVES = Fork(
     slip("first_column_as_positive", lambda scores: np.zeros(len(scores), dtype=int)),
     "Column 0 serves as every row's positive. The positive of row i is column i.",
     slip("best_score_as_positive", lambda scores: scores.argmax(axis=1)),
-    "Each row is treated as if its highest score were its positive, so the model is always told "
-    "that it was right. The score that counts in row i is that of column i.",
+    "Each row's highest score serves as its positive. The positive of row i is column i.",
     code_only=True,
 )
 _BASE = "Your logarithm has the wrong base. Use the natural one, ln, which is `np.log`."
-_LOST_MINUS = "A share is below 1, so its logarithm is negative. The loss is minus that."
+_LOST_MINUS = "The sign is reversed. A share's logarithm is negative, and the loss is positive."
 _PENALTY = Fork(
     np.negative,
     slip("lost_the_minus_sign", np.asarray),
     _LOST_MINUS,
     slip("no_logarithm", np.exp, lambda logs: -np.exp(logs), lambda logs: 1 - np.exp(logs)),
-    "Your result is made of the positive's share itself. The loss is −ln of that share.",
+    "A share stands where its logarithm belongs. The loss is −ln of the positive's share.",
     slip("wrong_logarithm", lambda logs: -logs / np.log(10), lambda logs: -logs / np.log(2)),
     _BASE,
 )
-_LN_Z = Fork(
-    np.asarray,
-    slip("wrong_logarithm", lambda ln: ln / np.log(10), lambda ln: ln / np.log(2)),
-    _BASE,
-    code_only=True,
-)
+_OTHER_BASE = slip("wrong_logarithm", lambda ln: ln / np.log(10), lambda ln: ln / np.log(2))
+_LN_Z = Fork(np.asarray, _OTHER_BASE, _BASE, code_only=True)
 _ROW_COUNT = "The mean is over the rows: divide by their number, not by that of columns or entries."
 _OVER_ROWS = Fork(
     lambda losses, _: losses.mean(),
     slip("summed_not_averaged", lambda losses, _: losses.sum()),
-    "Your result is a sum over the rows, so a larger batch looks worse. The loss is their mean.",
+    "The rows' losses end up summed, and the loss is their mean. If you already divide, check "
+    "the shapes: a column minus a flat array is a whole square.",
     slip("one_loss_a_row", lambda losses, _: losses),
-    "You return each row's loss. Return their mean.",
+    "One number comes back for each row. The loss is their mean.",
     slip("one_row_only", lambda losses, _: losses[0], lambda losses, _: losses[-1]),
     "Only one row counts. Work out every row's loss, and take their mean.",
     slip("logarithm_of_the_mean", lambda losses, _: -np.log(np.exp(-losses).mean())),
@@ -155,14 +151,15 @@ def _not_finite(case: Any, actual: Any, _: Any) -> bool:
 
 
 _OUT_OF_RANGE = (
-    "At a temperature such as 0.001, an exponential is too large or too small for a float. Every "
-    "score that e is raised to needs its own row's maximum taken off first."
+    "At a temperature such as 0.001, a number on the way is too large or too small for a float. "
+    "Each exponent must be (s − m)/T, where m is the highest score in its own row."
 )
 _BATCHES = (
     (np.array([[0.8, 0.6], [0.1, 0.5]]), 0.2),
     (np.array([[0.6, 0.8, 0.4]]), 0.2),
     (np.array([[0.9, 0.2, 0.7], [0.6, 0.3, -0.1]]), 0.5),
     (np.array([[0.7, 0.1, 0.3], [0.4, 0.2, 0.5], [0.0, 0.6, 0.9]]), 0.1),
+    (np.array([[0.5, 0.5, -1.0, 1.0], [-0.2, -0.6, -0.2, -0.9]]), 2.0),
 )
 _FAR_BEHIND = np.array([[-0.9, 0.9], [0.1, 0.2]])  # the only case in which a share rounds to 0
 _COLD = {
@@ -204,14 +201,14 @@ CONTRASTIVE_LOSS = kinds.Function(
             lambda s, t: np.mean(np.log(np.exp(s / t).sum(axis=1)) - s.diagonal() / t),
             looks_like=_not_finite,
         ),
-        _OUT_OF_RANGE,
+        f"{_OUT_OF_RANGE} Then ln Z − (s − m)/T gives the loss, with no ratio to overflow.",
         slip(
             "share_clipped",
             lambda s, t: -np.log(np.exp(_log_shares(s, t)).diagonal() + 1e-12).mean(),
             looks_like=lambda case, actual, loss: case[1] < 0.01 and 3 < actual < 0.99 * loss,
         ),
         "Your loss is capped just where the model is most wrong. A small number added to the share "
-        "does that, as does any clipping. Work out ln Z − s/T without ever forming the share.",
+        "does that, as does any clipping. Worked out as ln Z − s/T, the loss needs neither.",
     ),
 )
 
@@ -324,13 +321,10 @@ _INNER_SLOPE = Fork(
     "A score acts through s/T, so its slope must be divided by the temperature as well.",
     slip("slopes_times_temperature", lambda slopes, t, _: slopes * t),
     "The temperature multiplies your slopes. A score acts through s/T, so it must divide them.",
-    slip(
-        "only_one_term_divided",
-        lambda slopes, t, p: slopes - p + p / t,
-        lambda slopes, t, p: (slopes - p) / t + p,
-        lambda slopes, t, p: np.where(slopes == p, p / t, (slopes - p) / t + p),
-    ),
+    slip("only_one_term_divided", lambda x, t, p: x - p + p / t, lambda x, t, p: (x - p) / t + p),
     "Only one part of p − 1 is divided by T. The positive needs (p − 1)/T, and a negative p/T.",
+    slip("only_one_term_divided", lambda x, t, p: np.where(x == p, p / t, (x - p) / t + p)),
+    "The positive's share is not divided by T, as in `p - 1 / T`. It needs (p − 1)/T.",
 )
 _MEAN_SLOPE = Fork(
     lambda slopes: slopes / len(slopes),
@@ -402,10 +396,16 @@ _ALONG = Fork(
     slip("products_not_summed", np.asarray),
     "The products are left one by one, as `*` leaves them. A dot product adds each row's up.",
 )
+_SQUARED = "A row's length counts squared, as when its root is missing or it divides twice."
 _SHADOW = Fork(
     lambda u, v: (u, u),
-    slip("shadow_on_the_raw_vector", lambda u, v: (v, v), lambda u, v: (v, u)),
+    slip("shadow_on_the_raw_vector", lambda u, v: (v, v)),
     "Your shadow grows with the row's length. It is (g·u) u, with the unit vector in both places.",
+    slip("shadow_too_long", lambda u, v: (v, u)),
+    "Beside g, the shadow is too large by a factor of the row's length. That happens if v stands "
+    "in for one u of (g·u) u, or if the length divides g and not the shadow.",
+    slip("length_squared", lambda u, v: [u / norm(v, axis=1, keepdims=True)] * 2),
+    _SQUARED,
 )
 _TAKEN_AWAY = Fork(1, slip("shadow_added", -1), "You add the shadow. Take it away.")
 _LENGTHS = Fork(
@@ -415,16 +415,16 @@ _LENGTHS = Fork(
     slip("lined_up_with_columns", lambda lengths, vectors: lengths.ravel()),
     f"Your lengths do not meet their own rows. {_FLAT}",
     slip("length_squared", lambda lengths, vectors: lengths**2),
-    "Your result is divided by the square of the row's length. Divide by the length itself, once.",
+    _SQUARED,
     slip("dimension_for_length", lambda _, vectors: len(vectors.T), lambda _, rows: len(rows)),
-    "You divide by a count, such as `len` gives. ‖v‖ is the length of the arrow.",
+    "A count, such as `len` gives, stands in for ‖v‖. That is the length of the arrow.",
 )
 _FOR_UNITS = Fork(lambda lengths, divisor: lengths, harmless=[lambda lengths, divisor: divisor])
 _BY_LENGTH = Fork(
     lambda g, shadows, lengths: (g - shadows) / lengths,
     slip("length_not_divided_out", lambda g, shadows, lengths: g - shadows),
-    "Your result does not shrink as the row grows longer. All of g − (g·u) u must be divided by "
-    "the raw row's length. A row that has been normalised will not do: its length is 1.",
+    "The raw row's length does not end up dividing g − (g·u) u, and it must. A row that has been "
+    "normalised will not do: its length is 1.",
     slip("missing_brackets", lambda g, shadows, lengths: g - shadows / lengths),
     "Only the shadow is divided by the length. The whole difference must be, as one bracket.",
     slip("multiplied_by_the_length", lambda g, shadows, lengths: (g - shadows) * lengths),
@@ -446,6 +446,7 @@ RAW_GRADIENTS = kinds.Function(
         arrays([[1, 2]], [[2, 0]]),
         arrays([[1, 2], [5, 0]], [[2, 0], [3, 4]]),
         arrays([[1, 0, -1], [2, 2, 1]], [[1, 2, 2], [0, -4, 3]]),
+        arrays([[1, 2], [0, 3], [0, 0], [2, 1]], [[0.5, 0], [2, 0], [1, 1], [0, -1]]),
     ),
     random=lambda rng: tuple(tenths(rng, 2, int(rng.integers(2, 5)), int(rng.integers(2, 5)))),
     model=_raw,
@@ -458,11 +459,7 @@ RAW_GRADIENTS = kinds.Function(
 )
 
 # Each takes a right pair and a wrong one, and gives the wrong for both sides or for just one.
-_EITHER_SIDE = (
-    lambda right, wrong: wrong,
-    lambda right, wrong: (wrong[0], right[1]),
-    lambda right, wrong: (right[0], wrong[1]),
-)
+_EITHER_SIDE = (lambda r, w: w, lambda r, w: (w[0], r[1]), lambda r, w: (r[0], w[1]))
 _PASSAGES = Fork(
     lambda passages, rows: passages,
     slip("extra_negatives_dropped", lambda passages, rows: passages[:rows]),
@@ -502,16 +499,21 @@ _INPUTS = Fork(
     "In step 5 you multiply by the embeddings. A weight acts through the inputs, X and Y.",
 )
 _BOTH_SIDES = Fork(
-    lambda a, b, rows: a + b,
-    slip("one_side_only", lambda a, b, rows: a, lambda a, b, rows: b),
+    np.add,
+    slip("one_side_only", lambda a, b: a, lambda a, b: b),
     "Your result holds one side's part only. The weights embed queries and passages, so both add.",
-    slip("slope_uphill", lambda a, b, rows: -a - b),
+    slip("slope_uphill", lambda a, b: -a - b),
     "Your signs are reversed. Return the gradient itself: the training loop subtracts it.",
-    slip("sides_subtracted", lambda a, b, rows: a - b),
+    slip("sides_subtracted", np.subtract),
     "The passages' part has the wrong sign. G already holds the signs, so the two parts add.",
-    slip("sides_averaged", lambda a, b, rows: (a + b) / 2),
+    slip("sides_averaged", lambda a, b: (a + b) / 2),
     "The sum of the two sides is halved. Their effects on the loss add, with no averaging.",
-    slip("averaged_twice", lambda a, b, rows: (a + b) / rows),
+)
+_FINISHED = Fork(
+    lambda gradient, rows: gradient,
+    slip("transposed", lambda gradient, rows: gradient.T),
+    "Rows and columns have changed places, as in `A.T @ X`. A slope belongs where its weight is.",
+    slip("averaged_twice", np.divide),
     "You divide by the number of queries a second time. `score_slopes` has already done that.",
 )
 
@@ -525,7 +527,7 @@ def _whole_gradient(queries: Numbers, passages: Numbers, weights: Numbers, t: fl
     by_query = known("A", _UNNORMALISE(slopes @ other_d, q))
     by_passage = known("B", _UNNORMALISE(_TRANSPOSED(slopes) @ other_q, d))
     x, y = _INPUTS((queries, passages), raw)
-    return _BOTH_SIDES(x.T @ by_query, y.T @ by_passage, len(queries))
+    return _FINISHED(_BOTH_SIDES(x.T @ by_query, y.T @ by_passage), len(queries))
 
 
 def _batch_and_weights(rng: Rng) -> tuple[Numbers, Numbers, Numbers, float]:
@@ -544,6 +546,7 @@ WEIGHT_GRADIENT = kinds.Function(
     examples=(
         (*arrays([[1, 0], [0, 1]], [[1, 1], [2, -1]], [[2, 0], [1, 1]]), 0.5),
         (*arrays([[1, 0, 1]], [[0, 1, 0], [1, 1, 0]], [[1, 2], [2, -1], [0, 1]]), 0.2),
+        (*arrays([[1, 0]], [[0, 1], [1, 1], [-1, 2]], [[0.3, 0.4], [-0.5, 0]]), 0.5),
     ),
     random=_batch_and_weights,
     tolerance=1e-4,
@@ -576,12 +579,10 @@ _LEAVE_OUT = Fork(
     "Your indices are places in the filtered array. Turn them back into places in `scores`.",
     slip("mask_not_reordered", lambda order, negative, *_: order[negative]),
     "The grades are read in their old order. They must follow the ranking, like `grades[order]`.",
-    slip(
-        "relevant_only_demoted",
-        lambda _, negative, scores, k: slips.ORDER(np.where(negative, scores, -np.inf)),
-        lambda _, negative, scores, k: slips.ORDER(np.where(negative, scores, 0)),
-    ),
-    "A relevant passage is only moved down, as by a low score, and can come back. Leave it out.",
+    slip("relevant_only_demoted", lambda _, keep, x, k: slips.ORDER(np.where(keep, x, -np.inf))),
+    "Relevant passages fill the places that are left when the negatives run out. Leave them out.",
+    slip("relevant_only_demoted", lambda _, keep, x, k: slips.ORDER(np.where(keep, x, 0))),
+    "A relevant passage ranks as if it scored 0, which beats any negative score. Leave it out.",
 )
 
 
@@ -606,6 +607,8 @@ HARD_NEGATIVES = kinds.Function(
         _graded([0.9, 0.3, 0.7, 0.1], [2, 0, 0, 0], 2),
         _graded([0.2, 0.8, 0.6, 0.9, 0.4], [0, 1, 0, 3, 0], 2),
         _graded([-0.7, 0.5, -0.2, 0.1], [0, 1, 0, 0], 3),
+        _graded([0, -0.3, 0.6, 0.9, 0.7, 0.8], [0, 0, 1, 2, 1, 1], 1),
+        _graded([0.301, 0, 0.304, -0.5], [0, 0, 0, 0], 3),
     ),
     random=_graded_search,
     edges={
@@ -613,7 +616,11 @@ HARD_NEGATIVES = kinds.Function(
             _graded([0.5, 0.9, 0.5, 0.5], [0, 1, 0, 0], 2),
             (MANY_TIES, (np.arange(len(MANY_TIES)) % 7 == 0).astype(int), 30),
         ),
-        "too few negatives": (_graded([0.9, 0.3, 0.7], [2, 0, 1], 2), _graded([0, 1], [1, 2], 1)),
+        "too few negatives": (
+            _graded([0.9, 0.3, 0.7], [2, 0, 1], 2),
+            _graded([0, 1], [1, 2], 1),
+            _graded([0.1, 0.9, 0.8, 0.4], [0, 0, 1, 0], 5),
+        ),
     },
     model=_hardest,
     mistakes=(slips.ties_in_any_order(_hardest),),

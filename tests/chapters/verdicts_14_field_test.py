@@ -109,7 +109,21 @@ def grades_only_in_train(train, test):
     return [q for q in test if not seen & set(test[q])]
 
 
+def z_by_the_ends(scores):
+    return np.array([0 * r if r[0] == r[-1] else (r - r.mean()) / r.std() for r in scores])
+
+
+def grades_multiplied(train, test):
+    def shares(labels):
+        return any(g * other.get(d, 0) > 0 for other in train.values() for d, g in labels.items())
+
+    return [q for q in test if not shares(test[q])]
+
+
 WRONG = [
+    ("pairwise_auc", lambda a, b: np.sign(a[:, None] - b).mean(), "losses_subtracted"),
+    ("standardise_rows", z_by_the_ends, "two_scores_decide"),
+    ("unseen_queries", grades_multiplied, None),
     ("pairwise_auc", auc_ties_lose, "tie_as_loss"),
     ("pairwise_auc", auc_zipped, "paired_in_step"),
     ("pairwise_auc", auc_over_sum, "divided_by_the_scores"),

@@ -72,7 +72,35 @@ def reversed_sort(scores, lengths, budget):
     return order[lengths[order].cumsum() <= budget]
 
 
+def swept(a, spans):
+    cursor, covered = a[0], 0
+    for start, end in spans:
+        if (part := min(end, a[1]) - max(start, cursor)) > 0:
+            cursor, covered = min(end, a[1]), covered + part
+    return covered / (a[1] - a[0])
+
+
+def sizes_added(a, spans):
+    return sum(abs(min(a[1], end) - max(a[0], start)) for start, end in spans) / (a[1] - a[0])
+
+
+def cut_by_argmax(scores, lengths, budget):
+    order = np.argsort(-scores, kind="stable")
+    return order[: np.argmax(lengths[order].cumsum() > budget)]
+
+
+def places(scores, lengths, budget):
+    return np.flatnonzero(lengths[np.argsort(-scores, kind="stable")].cumsum() <= budget)
+
+
 WRONG = [
+    ("document_scores", lambda s, o: [s[o == n].max() for n in o], "one_score_for_each_chunk"),
+    ("document_scores", looped(0.0, lambda old, new: max(old, new) if old else new), None),
+    ("span_coverage", swept, "spans_taken_as_sorted"),
+    ("span_coverage", sizes_added, "distance_as_overlap"),
+    ("fill_budget", cut_by_argmax, "nothing_when_all_fit"),
+    ("fill_budget", places, "places_for_indices"),
+    ("fill_budget", lambda s, n, b: np.flatnonzero(n.cumsum() <= b), "not_ranked"),
     ("dilution_by_hand", [0.05, 2], "mean_not_normalised"),
     ("dilution_by_hand", [sp.Rational(1, 5), 8], "first_that_loses"),
     ("alike_passages_steps", [1 + m * r - r, m, 1], "no_cross_terms"),

@@ -5,7 +5,7 @@ import sympy as sp
 from numpy.linalg import norm
 from scipy.special import log_softmax, softmax
 
-from solutions.ch16_training import T, g, raw_gradients, score_slopes
+from solutions.ch16_training import T, g, raw_gradients, score_slopes, weight_gradient
 from tests.chapters.verdicts_15_long_documents import unstable_order
 
 
@@ -47,6 +47,21 @@ def shifted_by_the_positive(s, t):
 def base_ten(s, t):
     shifted = (s - s.max(axis=1, keepdims=True)) / t
     return np.mean(np.log10(np.exp(shifted).sum(axis=1)) - shifted.diagonal())
+
+
+def only_g_divided(gradients, vectors):
+    lengths = norm(vectors, axis=1, keepdims=True)
+    units = vectors / lengths
+    return gradients / lengths - (gradients * units).sum(axis=1, keepdims=True) * units
+
+
+def never_lengthened(gradients, vectors):
+    return raw_gradients(gradients, vectors) * np.minimum(norm(vectors, axis=1, keepdims=True), 1)
+
+
+def few_left_unsorted(scores, grades, k):
+    negatives = np.flatnonzero(grades == 0)
+    return negatives if len(negatives) < k else sorted(negatives, key=lambda i: -scores[i])[:k]
 
 
 P = sp.exp(g / T) / (1 + sp.exp(g / T))
@@ -92,6 +107,10 @@ WRONG = [
     ("raw_gradients", half_mended(None, divide=True), "one_shadow_for_all_rows"),
     ("weight_gradient", overwritten, "length_not_divided_out"),
     ("weight_gradient", queries_only, "one_side_only"),
+    ("weight_gradient", lambda *case: weight_gradient(*case).T, "transposed"),
+    ("raw_gradients", only_g_divided, "shadow_too_long"),
+    ("raw_gradients", unread(never_lengthened), None),
+    ("hard_negatives", unread(few_left_unsorted), None),
     (
         "hard_negatives",
         lambda s, x, k: [i for i in unstable_order(s) if x[i] == 0][:k],
