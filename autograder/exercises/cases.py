@@ -11,7 +11,7 @@ from autograder.judge.compare import Numbers
 from autograder.judge.kinds import Rng
 
 
-def arrays(*values: ArrayLike) -> tuple[Numbers, ...]:
+def arrays(*values: object) -> tuple[Numbers, ...]:
     """A case whose arguments are all float arrays."""
     return tuple(np.array(value, dtype=np.float64) for value in values)
 

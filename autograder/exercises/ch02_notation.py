@@ -181,8 +181,6 @@ _ZERO = Fork(
     "You refuse a vector that has any 0 in it. A zero vector has nothing else.",
     slip("signs_tested", lambda v: v.max() == 0, lambda v: v.max() <= 0, lambda v: v.sum() <= 0),
     "A vector such as [−3, 0] is refused. Negative components count too: ask whether all are 0.",
-    slip("short_taken_for_zero", lambda v: np.allclose(v, 0)),
-    "A very short vector is refused, as by a tolerance. It has a direction unless it is exactly 0.",
     slip("zero_vector_gets_through", False),
     "A vector of nothing but zeros gets through. It has no direction, so refuse it.",
 )
@@ -224,7 +222,7 @@ CAN_BE_COMPARED = kinds.Function(
         arrays([0, 0], [0, 0]),
         arrays([0, 0, -2], [0, 0, -2]),
         arrays([2], [-2]),
-        arrays([1e-9, 0], [0, 1e-9]),
+        arrays([0.002, 0], [0, 0.002]),
         arrays([1, 2, -np.inf], Q),
         arrays(Q, [1, 2, np.inf]),
         *cases.ZERO_VECTORS,

@@ -55,11 +55,6 @@ WRONG = [
     ("magnitude", lambda a: abs(a).sum() if a.sum() else 0, "components_cancel"),
     ("magnitude", lambda a: abs(a[1:]).sum(), "walked_along_the_axes"),
     ("magnitude", lambda a: math.hypot(*a) if a[0] else 0, "needless_test"),
-    (
-        "can_be_compared",
-        refusing(lambda v: not all(np.isfinite(v)) or v @ v < 1e-12),
-        "short_taken_for_zero",
-    ),
     ("can_be_compared", refusing(lambda v: not all(np.isfinite(v)) or len({*v}) == 1), None),
 ]
 

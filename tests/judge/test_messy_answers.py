@@ -325,6 +325,7 @@ def test_a_pair_of_arrays_is_described_as_one():
         ("distance_by_hand", 45, "added_the_vectors squared_distance", "left squared"),
         ("search_budget", [15, 360, 0, 0, 4, 0, 0, 0, 768, 0, 0, 0], "commas_in_a_number", "1_000"),
         ("order_by_alignment", ["b, c, a"], "one_long_string", "quotes of its own"),
+        ("distance_by_hand", sp.sqrt(3), "", "Write out each step"),
         ("cosine_from_bits", -sp.sqrt(3) / 2, "wrong_sign", "minus"),
         ("cosine_from_bits", 2 / sp.sqrt(3), "reciprocal", "upside down"),
         ("cosine_from_bits", sp.Rational(3, 4), "missing_root", "root"),

@@ -245,8 +245,8 @@ KINDS = {
         may_drop_a_guard=True,
     ),
     "guard_misfires": Kind(
-        "This test stops the function on an input that it should work through. Find out what it "
-        "does with the input below.",
+        "This test takes an early way out, in a case that needs the full working. Find out what "
+        "it does with the input below.",
         may_drop_a_guard=True,
     ),
     "always_true": Kind(
