@@ -265,7 +265,7 @@ _AS_RADIANS = (np.cos, lambda x: np.cos(x) if x <= np.pi else -2)  # no `arccos`
 _LIMIT = Fork(
     lambda degrees: np.cos(np.radians(degrees)),
     slip("degrees_for_radians", *_AS_RADIANS),
-    "`np.cos` and `np.arccos` work in radians, and you mix that with a limit in degrees.",
+    "`cos` and `arccos` work in radians, and you mix that with a limit in degrees.",
     slip("converted_the_wrong_way", *(lambda x, f=f: f(np.degrees(x)) for f in _AS_RADIANS)),
     "The conversion between degrees and radians goes the wrong way. `np.radians` takes degrees.",
     slip("wrong_conversion", lambda degrees: np.radians(np.cos(degrees))),

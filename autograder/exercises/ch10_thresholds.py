@@ -75,7 +75,7 @@ _EMPTY = Fork(
     slip("divides_by_zero", (np.nan, np.nan)),
     _NO_DENOMINATOR,
     slip("empty_precision_is_one", (1, 0), (1, 1), (1, np.nan)),
-    "You give a precision of 1 when nothing is accepted. Here a share with no denominator is 0.",
+    "A share with nothing to divide by comes out as 1. Here it is 0.",
     harmless=[lambda *tops: tops],  # dividing by `max(bottom, 1)`
     code_only=True,
 )

@@ -253,7 +253,7 @@ _CLOSENESS = Fork(
     "for orthogonal ones, which are √2 apart.",
     slip("root_taken_twice", lambda distances: 1 - distances / 2**0.25),
     "The divisor is rooted twice, as when √2 goes under the score's root. It should be √2.",
-    slip("missing_brackets", lambda distances: (1 - distances) / np.sqrt(2)),
+    slip("one_divided_too", lambda distances: (1 - distances) / np.sqrt(2)),
     "You divide the 1 as well. Only the distance is divided by √2.",
 )
 _KEEP_SIGN = Fork(

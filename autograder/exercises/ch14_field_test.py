@@ -245,6 +245,7 @@ _FLAT = Fork(
     "A row can become zeros when just two of its scores match. It is flat only if all are equal.",
     slip("close_taken_for_equal", lambda scores: _ALONG(np.std, scores) < 0.005),
     "Scores that barely differ become zeros. A row is flat only if its largest is its smallest.",
+    harmless=[lambda scores: np.ptp(scores, axis=1, keepdims=True) == 0],
 )
 _FOR_FLAT = Fork(
     0,

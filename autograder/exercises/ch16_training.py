@@ -201,7 +201,7 @@ CONTRASTIVE_LOSS = kinds.Function(
             lambda s, t: np.mean(np.log(np.exp(s / t).sum(axis=1)) - s.diagonal() / t),
             looks_like=_not_finite,
         ),
-        f"{_OUT_OF_RANGE} Then ln Z − (s − m)/T gives the loss, with no ratio to overflow.",
+        f"{_OUT_OF_RANGE} Then ln Z − (s − m)/T gives the loss, with no ratio to work out.",
         slip(
             "share_clipped",
             lambda s, t: -np.log(np.exp(_log_shares(s, t)).diagonal() + 1e-12).mean(),

@@ -292,7 +292,7 @@ STILL_TO_JUDGE = kinds.Function(
         ([["c", "a", "e"], ["b", "c", "d"]], 2, {}),
         ([["c", "a", "e", "f"], ["b", "c", "d", "g"], ["h", "a", "b", "c"]], 2, {"a": 0, "b": 2}),
         ([["a", "b"], ["b", "a"]], 1, {"a": 1, "b": 0}),
-        ([["b 2"], [], ["d", "b"]], 3, {"z": 1}),  # a set is read in order of repr, and so fails
+        ([["c"], [], ["d", "b"]], 3, {"z": 1}),
         ([["b", "a", "c"]], 2, {"c": 1}),
     ),
     random=_pool_case,

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from autograder.judge.formula import Formula
 from autograder.judge.observe import Outcome
-from autograder.judge.plain import Matrix, Opaque, Plain
+from autograder.judge.plain import Matrix, Opaque, Plain, Unordered
 
 Numbers: TypeAlias = NDArray[np.float64]
 
@@ -96,6 +96,9 @@ class _Printer(reprlib.Repr):
 
     def repr_float(self, number: float, level: int) -> str:
         return f"{number:.7g}".replace("nan", "NaN")
+
+    def repr_Unordered(self, items: Unordered, level: int) -> str:  # noqa: N802
+        return f"{{{self.repr_list(items, level)[1:-1]}}}" if items else "set()"
 
     def repr_Matrix(self, rows: Matrix, level: int) -> str:  # noqa: N802
         return self.repr_list(rows, level)

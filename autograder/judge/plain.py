@@ -41,6 +41,10 @@ class Matrix(list[Plain]):
     """The rows of a SymPy matrix, which has two axes even when it stands for a vector."""
 
 
+class Unordered(list[Plain]):
+    """The items of a set, sorted so that equal sets agree."""
+
+
 class _TooLargeError(Exception):
     pass
 
@@ -94,7 +98,7 @@ class _Copier:
         if isinstance(value, type) or callable(value):
             return Opaque("function")
         if isinstance(value, set | frozenset):
-            return sorted(self._items(value, depth), key=repr)
+            return Unordered(sorted(self._items(value, depth), key=repr))
         if hasattr(value, "__array__") and not isinstance(value, np.generic):
             return self._array(np.asarray(value), depth)
         if isinstance(value, Iterable):

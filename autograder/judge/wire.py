@@ -10,7 +10,7 @@ from autograder.judge import formula, plain
 from autograder.judge.formula import Formula, Tree
 from autograder.judge.observe import MAX_MESSAGE, MAX_PRINTED, Cause, Failure, Outcome
 from autograder.judge.origin import MAX_REACHED
-from autograder.judge.plain import Matrix, Opaque, Plain
+from autograder.judge.plain import Matrix, Opaque, Plain, Unordered
 
 DTYPES = {np.dtype(code).str for code in "?bhiqBHIQefd"}
 
@@ -30,6 +30,8 @@ def encode(value: Plain) -> Any:
         return {"opaque": value.description}
     if isinstance(value, Matrix):
         return {"matrix": [encode(row) for row in value]}
+    if isinstance(value, Unordered):
+        return {"set": [encode(item) for item in value]}
     if isinstance(value, list):
         return [encode(item) for item in value]
     if isinstance(value, dict):
@@ -113,6 +115,8 @@ class _Decoder:
                 return Formula(self._tree(tree, 0), decode_text(text, formula.MAX_TEXT))
             case {"matrix": list(rows)}:
                 return Matrix(self.value(rows, depth))
+            case {"set": list(items)}:
+                return Unordered(self.value(items, depth))
             case {"dict": list(pairs)}:
                 return dict(self._pair(pair, depth + 1) for pair in pairs)
             case {"opaque": description}:

@@ -58,7 +58,11 @@ WRONG = [
         lambda r, k, labels: sorted(d for x in r for d in x[:k] if d not in labels),
         "judged_twice",
     ),
-    ("still_to_judge", lambda r, k, got: {d for x in r for d in x[:k]} - {*got}, "not_sorted"),
+    (
+        "still_to_judge",
+        lambda r, k, got: {d for x in r for d in x[:k]} - {*got},
+        "set_has_no_order",
+    ),
     ("noisy_labels_steps", [BETTER, h * g, m], "lost_false_alarms_forgotten"),
     ("noisy_labels_steps", [BETTER, g * h - g * f, m / (h - f)], "floor_not_removed"),
     (

@@ -113,7 +113,7 @@ def test_cases_suit_a_quadratic_answer(exercise):
                 best := np.argpartition(-q @ d.T, k - 1, axis=1)[:, :k],
                 np.take_along_axis(q @ d.T, best, 1),
             ),
-            "argpartition_not_sorted",
+            "best_k_out_of_order",
         ),
     ],
 )

@@ -15,7 +15,7 @@ from autograder.judge.observe import observe
 from autograder.judge.reading.examine import examine
 from autograder.judge.reading.findings import decode_findings, encode_findings
 from autograder.judge.reading.twin import Twin
-from autograder.judge.wire import ReplyError
+from autograder.judge.wire import ReplyError, decode_outcome, encode_outcome
 from benchmarks.diagnosis import answers
 from tests.judge.test_fuzz import through_json
 
@@ -301,6 +301,16 @@ def test_an_answer_that_does_more_than_calculate_is_not_run_again(tmp_path):
     code = "def magnitude(a):\n    open(log, 'a').write('x')\n    return np.tanh(a).sum()"
     assert not graded(code, log=tmp_path / "log").working
     assert len((tmp_path / "log").read_text()) == len(find("magnitude").inputs(0))
+
+
+def test_a_set_does_not_pass_for_a_sorted_list():
+    exercise = find("still_to_judge")
+    outcomes = observe(lambda *case: set(exercise.reference(*case)), exercise.inputs(0))
+    sent = [decode_outcome(through_json(encode_outcome(outcome))) for outcome in outcomes]
+    result = exercise.judge(sent, 0)
+    assert (result.score, result.mistakes) == (0, ["set_has_no_order"])
+    any_order = find("unseen_queries")
+    assert any_order.grade(lambda *case: set(any_order.reference(*case))).status == "correct"
 
 
 def test_a_pair_of_arrays_is_described_as_one():

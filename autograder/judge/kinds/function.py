@@ -15,12 +15,13 @@ from autograder.judge.kinds.trial import MAIN, Trial
 from autograder.judge.mistakes import Mistake
 from autograder.judge.observe import Arguments, Outcome, observe
 from autograder.judge.pictures import Picture, grids
-from autograder.judge.plain import Plain
+from autograder.judge.plain import Plain, Unordered
 from autograder.judge.reading.findings import Findings
 from autograder.judge.result import Details, Result, Status
 
 MAIN_SHARE = 0.6  # of the points, where there are edge cases to earn the rest
 CHANGED_INPUT = f"Your results are right. {CHANGES_INPUT}"
+RETURNED_A_SET = "It returns a set, which has no order, and here the order counts. Return a list."
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -88,6 +89,10 @@ class Function(Exercise):
                 "that is no answer. Write the steps yourself."
             )
             return self.verdict(Status.WRONG, explanation, "borrowed_the_books_helper")
+        # Of the book's exercises, only those with an `accepts` leave the order open.
+        is_ordered = self.answer is None and self.accepts is None
+        if is_ordered and any(type(x.value) is Unordered and x.value[1:] for x in outcomes):
+            return self.verdict(Status.WRONG, RETURNED_A_SET, "set_has_no_order")
 
         failing = trial.failing(outcomes)
         if MAIN in failing:
