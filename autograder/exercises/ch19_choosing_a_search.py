@@ -176,9 +176,10 @@ _TOTALS = Fork(
 )
 _SIZES = Fork(
     lambda totals, real: (abs(totals), abs(real)),
-    slip("one_side_only", lambda x, y: (x, y), lambda x, y: (x, abs(y)), lambda x, y: (abs(x), y)),
-    "Luck could have favoured either system. Compare distances from 0: take the absolute value of "
-    "both the flipped total and the real one.",
+    slip("one_side_only", lambda x, y: (x, y), lambda x, y: (x, abs(y))),
+    "Luck could have favoured either system. Compare distances from 0, which have no sign.",
+    slip("real_total_keeps_its_sign", lambda x, y: (abs(x), y)),
+    "The real total keeps its sign, so every flip beats a negative one. Use its distance from 0.",
 )
 _AS_FAR = Fork(
     np.greater_equal,

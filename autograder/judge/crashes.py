@@ -226,8 +226,10 @@ NAMED = frozenset(crash.name for crash in CRASHES) - {UNEXPLAINED}
 def explain(failure: Failure) -> tuple[str, str]:
     """The name and explanation of an exception on an input that has an answer."""
     opening = "It raised an exception on an input that has an answer."
-    is_own = failure.line.startswith("raise ") and failure.kind != "NotImplementedError"
-    for crash in () if is_own else CRASHES:  # a learner's own message may say anything
+    if failure.line.startswith("raise ") and failure.kind != "NotImplementedError":
+        # A learner's own message may say anything.
+        return UNEXPLAINED, f"{opening} The `raise` is your own: look at the test that leads to it."
+    for crash in CRASHES:
         if found := re.search(crash.sign, str(failure)):
             types = {key: _in_words(name) for key, name in found.groupdict().items()}
             words = crash.explanation.format(*filter(None, found.groups()), **types)

@@ -9,7 +9,7 @@ from autograder.judge.kinds.trial import MAIN, Trial
 from autograder.judge.observe import Outcome
 from autograder.judge.reading.findings import Clues, Inquiry
 
-FAILING_CASES, PASSING_CASES, EDGE_CASES = 10, 8, 16
+FAILING_CASES, PASSING_CASES, EDGE_CASES = 10, 24, 16
 TOLD = 3  # cases whose right outcomes the search is given
 SMALL = 350  # numbers in a case that is quick to run again
 

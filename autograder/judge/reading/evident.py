@@ -181,12 +181,19 @@ def _lost_values(block: list[Any], position: int) -> Iterator[Edit]:
                 changes = [(here, placed(swap, line)), (following, placed(ast.Pass(), line))]
                 yield Edit("half_a_swap", line, changes, trust=Trust.SURE)
     match here.node:
-        case ast.Assign([ast.Name() | ast.Subscript() as target], ast.UnaryOp(ast.UAdd(), value)):
+        case ast.Assign([ast.Name() | ast.Subscript() as target], value) if _has_a_plus(value):
             yield _sure("plus_after_equals", here, ast.AugAssign(target, ast.Add(), value))
         case ast.Expr(ast.UnaryOp(sign, ast.UnaryOp(_, ast.Name(counter)))):
             step = ast.Add() if isinstance(sign, ast.UAdd) else ast.Sub()
             counted = ast.AugAssign(ast.Name(counter, ast.Store()), step, ast.Constant(1))
             yield _sure("doubled_sign", here, counted, counter)
+
+
+def _has_a_plus(value: ast.expr) -> bool:
+    """Whether it begins with a plus sign."""
+    while isinstance(value, ast.BinOp):
+        value = value.left
+    return isinstance(value, ast.UnaryOp) and isinstance(value.op, ast.UAdd)
 
 
 def _branches(place: Slot, block: list[Any], position: int) -> Iterator[Edit]:

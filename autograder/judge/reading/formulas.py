@@ -133,6 +133,8 @@ def comparisons(slot: Slot, node: ast.AST) -> Iterator[Edit]:
                 here = Slot(operators, place)
                 if operator in BOUNDARIES:
                     yield Edit("wrong_boundary", node, [(here, BOUNDARIES[operator]())])
+                if operator in (ast.Lt, ast.Gt) and number(node.comparators[place]) == 0:
+                    yield Edit("wrong_operator", node, [(here, ast.NotEq())])
                 for other in OPPOSITES.get(operator, ()):
                     yield Edit("comparison_backwards", node, [(here, other())])
                 if (
