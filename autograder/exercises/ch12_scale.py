@@ -319,8 +319,8 @@ _SQUARES = Fork(
         lambda a, b: [a @ a, b.astype(float) @ b],
         lambda a, b: [a.astype(float) @ a, b @ b],
     ),
-    "A length passes through float16, where its squares overflow to ∞. Dividing by ∞, or replacing "
-    "the NaN, gives a 0 that hides the damage. Widen both vectors before they are squared.",
+    "A length passes through float16, where large squares overflow to ∞ and small ones become 0. "
+    "Widen both vectors before they are squared.",
 )
 _ROOTS = Fork(
     lambda x, y: (slips.ROOT(x), slips.ROOT(y)),

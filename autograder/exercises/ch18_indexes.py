@@ -148,7 +148,7 @@ _CUT = slips.cut_off(
 _LAST_CUT = Fork(lambda beam, width: beam, harmless=[lambda beam, width: beam[:width]])
 _KEEP = Fork(
     lambda beam, far, width: _CUT(sorted(beam, key=far), width),
-    slip("cut_before_sorting", lambda x, far, k: sorted(x[:k], key=far), lambda x, far, k: x[:k]),
+    slip("cut_not_by_distance", lambda x, far, k: sorted(x[:k], key=far), lambda x, far, k: x[:k]),
     "The beam is not in order of distance when it is cut. The cut must keep the `width` nearest.",
     slip("farthest_kept", lambda beam, far, width: sorted(beam, key=far)[-width:]),
     "The cut keeps the wrong end of the beam. It is the `width` nearest that stay.",

@@ -27,6 +27,7 @@ PROBE_CHOICES = 8
 ROUGHLY = 5e-3
 UNDEFINED_KINDS = ("ZeroDivisionError", "OverflowError", "FloatingPointError")
 UNDEFINED = "undefined"
+OPENING_WORD = r"^(?!Faiss|Python)[A-Z][a-z]*\b"  # unless it is a proper name
 
 
 class Composer:
@@ -215,6 +216,15 @@ def agreed(sets: Sequence[Slips]) -> dict[str, str]:
     """The slips that every one of these accounts has: where they disagree, neither is named."""
     first, *others = map(named, sets)
     return {name: why for name, why in first.items() if all(name in other for other in others)}
+
+
+def in_turn(mistakes: dict[str, str]) -> dict[str, str]:
+    """Each explanation takes the other steps to be right, so all but the first say so."""
+    later = {
+        name: "With that mended, " + re.sub(OPENING_WORD, lambda word: word[0].lower(), why)
+        for name, why in list(mistakes.items())[1:]
+    }
+    return mistakes | later
 
 
 def is_undefined(outcome: Outcome) -> bool:

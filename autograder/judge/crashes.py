@@ -140,6 +140,17 @@ CRASHES = (
         "raise an error then, and `in` can test for it first.",
     ),
     Crash(
+        "no_such_place",
+        "list assignment index out of range",
+        "The line below stores an item in a place that its list does not have. Assigning never "
+        "makes a list longer: `append` does.",
+    ),
+    Crash(
+        "collection_for_a_key",
+        r"unhashable type: '(?P<a>[\w.]+)'",
+        "The line below has {a} where one key of a dict, or one item of a set, is expected.",
+    ),
+    Crash(
         "wrong_number_of_names",
         "values to unpack|cannot unpack non-iterable",
         "The line below unpacks a value into names, and there are not as many names as items. "

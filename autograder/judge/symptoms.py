@@ -12,6 +12,7 @@ from autograder.judge.plain import Plain
 
 Symptom: TypeAlias = tuple[str | None, str]
 
+THROUGHOUT = "On this input and others like it, the result"
 UNNAMED: Symptom = (
     None,
     "It gives the wrong result on this input. Print each step of your function on it, and find "
@@ -75,6 +76,8 @@ def _wrong_layout(pairs: Sequence[tuple[Plain, Plain]]) -> Symptom | None:
     arrays = [(as_numbers(a), as_numbers(e)) for a, e in pairs if len(e)]
     shapes = [(a.shape, e.shape) for a, e in arrays if a is not None and e is not None]
     if len(set(shapes)) > 1 and len(shapes) == len(arrays):
+        if all(len(e) == 2 and a == e[::-1] for a, e in shapes) and any(a != e for a, e in shapes):
+            return "transposed", "Your result has its rows and columns the wrong way round."
         if all(len(e) == 2 and a == (e[0] * e[1],) for a, e in shapes):
             return "one_flat_list", "You put every number in one flat list. Keep the rows apart."
         if all(len(e) == 1 and a[1:] == (2,) for a, e in shapes):
@@ -126,8 +129,6 @@ def _wrong_form(actual: Plain, expected: Plain) -> Symptom | None:
     if yours is None:
         return "wrong_type", contrast
     if yours.shape != target.shape:
-        if yours.shape == target.shape[::-1]:
-            return "transposed", f"{contrast} Rows and columns have changed places."
         return "wrong_shape", contrast
     if not np.isfinite(yours).all() and np.isfinite(target).all():
         return (
@@ -158,11 +159,11 @@ def _wrong_numbers(pairs: Sequence[tuple[Plain, Plain]], tolerance: float) -> Sy
     if is_rounded and not is_whole(pairs[0][1]) and len(set(yours.tolist())) > 2:
         return "rounded", "The result is rounded. Return it in full, and round only to print."
     if same(yours, -target, tolerance):
-        return "wrong_sign", "Every result has the right size and the wrong sign."
+        return "wrong_sign", f"{THROUGHOUT} has the right size and the wrong sign."
     largest = np.argmax(np.abs(target))
     factor, offset = yours[largest] / target[largest], yours[largest] - target[largest]
     if abs(factor) > 1e-3 and same(yours / factor, target, tolerance):
-        return "constant_factor", f"Every result is {factor:.4g} times the right one."
+        return "constant_factor", f"{THROUGHOUT} is {factor:.4g} times the right one."
     if same(yours - offset, target, tolerance):
-        return "constant_offset", f"Every result is off by the same amount, {offset:+.4g}."
+        return "constant_offset", f"{THROUGHOUT} is off by the same amount, {offset:+.4g}."
     return UNNAMED

@@ -38,6 +38,8 @@ LINES = [
     ("[q[d] for q in {'q1': {}} for d in q]", "string_for_a_collection", "its keys"),
     ("['d1'].index('d2')", "item_not_in_the_list", "`in` can test"),
     ("['d1'].remove('d2')", "item_not_in_the_list", "`in` can test"),
+    ("[][0] = 1", "no_such_place", "`append`"),
+    ("['d1'] in {}", "collection_for_a_key", "has a list where"),
     ("x, y = a", "wrong_number_of_names", "unpacks"),
     ("[1] / 2", "types_do_not_mix", "a list on one side of an operator and a whole number"),
     ("(1, 2) >= 0.5", "types_do_not_mix", "a tuple on one side"),

@@ -90,7 +90,7 @@ class WrongAnswer:
                 account.mistakes = {name: otherwise} | account.mistakes
         elif name in TELLING and not account.slips and self._says_less(spots, name):
             account = Account({name: otherwise})
-        if name in account.mistakes or (name and not account.mistakes):
+        if name in TELLING and name in account.mistakes:
             # An edit may only make up for what the symptom names, and at a line that is sound.
             spots = [x for x in spots if x.trust and not (name in REFUSALS and x.name != name)]
         if name and not account.mistakes:

@@ -116,16 +116,16 @@ def _thrown_away(function: ast.FunctionDef, found: Found) -> Iterator[Edit]:
                     # Any other value may be left over from a look at it.
                     mend = _sure if called(value) in ALTERED_COPIES else _safe
                     edits.append(mend("result_thrown_away", slot, kept))
-            case ast.Assign(
-                _, ast.Call(ast.Attribute(ast.Name(list_), method)) as value
-            ) | ast.Return(ast.Call(ast.Attribute(ast.Name(list_), method)) as value) if (
-                method in IN_PLACE and list_ not in MODULES
+            case ast.Call(ast.Attribute(items, method)) if method in IN_PLACE and not isinstance(
+                slot.holder, ast.Expr
             ):
-                both = ast.BoolOp(ast.Or(), [value, name(list_)])
-                yield _sure("method_returns_none", Slot(node, "value"), both)
-            case ast.Assign(_, ast.Call(ast.Attribute(ast.Call() as items, "sort")) as value):
-                in_order = like(value, func=name("sorted"), args=[items])
-                yield _sure("method_returns_none", Slot(node, "value"), in_order)
+                if isinstance(items, ast.Call) and method == "sort":
+                    in_order = like(node, func=name("sorted"), args=[items])
+                    yield _sure("method_returns_none", slot, in_order)
+                elif isinstance(items, ast.Name | ast.Subscript) and MODULES.isdisjoint(
+                    names(items)
+                ):
+                    yield _sure("method_returns_none", slot, ast.BoolOp(ast.Or(), [node, items]))
     if len(edits) > 1:  # as when both vectors are converted, and neither is kept
         yield replace(edits[0], changes=[x for edit in edits for x in edit.changes])
     yield from edits
@@ -202,6 +202,12 @@ def _branches(place: Slot, block: list[Any], position: int) -> Iterator[Edit]:
             both = placed(ast.Tuple([first, second], ast.Load()), first)
             changes = [(Slot(block[position], "value"), both)]
             yield Edit("second_return", unreached, changes, trust=Trust.SURE)
+        case [ast.If(_, [*_, ast.Assign()], [_, *_]) as branch]:
+            while isinstance(branch.orelse[-1], ast.If) and branch.orelse[-1].orelse:
+                branch = branch.orelse[-1]
+            if isinstance(leaving := branch.orelse[-1], ast.Return):
+                changes = [(place, [*block, leaving])]
+                yield Edit("wrong_indentation", leaving, changes, trust=Trust.SAFE)
         case [ast.If(_, [*_, ast.Assign()], []), ast.If(_, _, [ast.Raise()]) as last]:
             start, chain = position + 1, last
             while start and isinstance(test := block[start - 1], ast.If) and not test.orelse:

@@ -22,6 +22,7 @@ from autograder.judge.reading.twin import Twin
 from autograder.judge.reading.working import working
 
 MAX_EVIDENT = 12  # in one function
+TURNS = ("wrong_direction", "wrong_end")  # two on one line undo each other
 
 
 def examine(answer: object, inquiry: Inquiry) -> Findings:
@@ -80,6 +81,8 @@ def _spots(twin: Twin, changes: Changes) -> tuple[Spot, ...]:
     """Two guesses at one expression are often a roundabout way to mend a slip of another kind."""
     guessed = [edit.at for _, edit in changes if edit.trust < Trust.SAFE]
     tangled = {at for two in permutations(guessed, 2) if two[0] in ast.walk(two[1]) for at in two}
+    turned = [edit.at for _, edit in changes if edit.name in TURNS]
+    tangled.update(turned if len({at.lineno for at in turned}) < len(turned) else ())
     slips = {edit.name for _, edit in changes}
     # A step that is taken out here and put in there was only out of place.
     is_moved = slips & {"step_too_many", "lost_the_sign"} and slips & {

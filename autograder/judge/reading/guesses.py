@@ -32,6 +32,7 @@ def guessed_edits(function: ast.FunctionDef, held: places.Held) -> Iterator[Edit
     yield from each(formulas.brackets, places.ends, formulas.calls, places.indexing)
     yield from statement_edits(function)
     yield from each(surplus.needless_steps)
+    yield from places.looked_up(function, found)
     yield from places.positions(function, found, held)
     yield from each(formulas.comparisons, formulas.operators, formulas.constants)
     yield from each(places.slices)

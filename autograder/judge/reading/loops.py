@@ -9,6 +9,7 @@ from autograder.judge.reading.edit import (
     Slot,
     assignment,
     blocks,
+    called,
     calling,
     iterated,
     name,
@@ -97,11 +98,17 @@ def _kept_totals(block: list[Any], position: int) -> Iterator[Edit]:
     for start in block[:position]:
         match start:
             case ast.Assign([ast.Name(total)], value) if total not in elsewhere:
-                setting = [loop for loop in inner if total in names(loop, ast.Store)]
+                setting = [loop for loop in inner if total in _built_up(loop)]
                 is_fixed = set(names(value)) <= {"np", "math", "float"}
                 if setting and is_fixed:
                     changes = [(Slot(outer, "body"), [start, *outer.body])]
                     yield Edit("not_reset", start, changes, total, Trust.SAFE)
+
+
+def _built_up(loop: ast.AST) -> list[str]:
+    """The variables that a loop sets, and the lists that it appends to."""
+    appends = [x.func for x in ast.walk(loop) if isinstance(x, ast.Call) and called(x) == "append"]
+    return names(loop, ast.Store) + [variable for x in appends for variable in names(x)]
 
 
 def _piled_up(

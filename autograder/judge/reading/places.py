@@ -1,6 +1,7 @@
 """Edits to where the code looks: an index, the ends of a loop or a slice, or which variable."""
 
 import ast
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sized
 from typing import Any
 
@@ -95,7 +96,7 @@ def slices(slot: Slot, node: ast.AST) -> Iterator[Edit]:
 
 def unread_variables(function: ast.FunctionDef, found: Found) -> Iterator[Edit]:
     """Use a variable that is set and never read, in place of something that comes after it."""
-    read = names(function)
+    read = [x.id for x in _readings(found)]
     read += [  # and those that had to be named, to unpack something else
         variable
         for _, node in found
@@ -110,6 +111,16 @@ def unread_variables(function: ast.FunctionDef, found: Found) -> Iterator[Edit]:
                 is_a_value = isinstance(node, ast.Name | ast.Subscript | ast.BinOp | ast.Call)
                 if is_a_value and is_read and node.lineno > unread.lineno:
                     yield replacing("variable_unused", slot, name(unread.id), unread.id)
+
+
+def _readings(found: Found) -> list[ast.Name]:
+    """Each use of a variable's value. To append to a list is not to use it."""
+    return [
+        node
+        for slot, node in found
+        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)
+        if getattr(slot.holder, "attr", "") != "append"
+    ]
 
 
 def counts(function: ast.FunctionDef) -> Iterator[Edit]:
@@ -173,6 +184,31 @@ def positions(function: ast.FunctionDef, found: Found, held: Held) -> Iterator[E
                 yield replacing("items_for_indices", slot, index)
 
 
+def looked_up(function: ast.FunctionDef, found: Found) -> Iterator[Edit]:
+    """Look a winner's position up among the candidates, where those are part of something else."""
+    sources = [iterated(loop).node for loop in _loops(function)]
+    sources += [x.slice for _, x in found if isinstance(x, ast.Subscript)]
+    candidates = {ast.unparse(x): x for x in sources if isinstance(x, ast.Subscript)}
+    winners = {
+        variable
+        for _, node in found
+        if isinstance(node, ast.Assign) and _is_a_winner(node.value)
+        for variable in names(node, ast.Store)
+    }
+    for slot, node in found:
+        is_passed_on = isinstance(slot.holder, list) and getattr(node, "id", "") in winners
+        if _is_a_winner(node) or (is_passed_on and isinstance(node.ctx, ast.Load)):
+            for source in candidates.values():
+                item = ast.Subscript(source, node, ast.Load())
+                yield replacing("indices_for_ids", slot, item, trust=Trust.SAFE)
+
+
+def _is_a_winner(node: Any) -> bool:
+    if called(node) == "int" and node.args:
+        node = node.args[0]
+    return called(node) in ("argmin", "argmax", "index")
+
+
 def _holds_ids(value: object) -> bool:
     is_a_row = isinstance(value, list) or (isinstance(value, np.ndarray) and value.ndim == 1)
     return is_a_row and all(isinstance(x, str | int | np.integer) for x in value)  # type: ignore[attr-defined]
@@ -190,6 +226,8 @@ def other_variables(function: ast.FunctionDef, found: Found, held: Held) -> Iter
     written = [
         x.value for _, x in found if isinstance(x, ast.Subscript) and isinstance(x.ctx, ast.Store)
     ]
+    uses = Counter(x.id for x in _readings(found))
+    built = {x.id for slot, x in used if getattr(slot.holder, "attr", "") == "append"}
     for slot, node in reversed(used):
         is_open = isinstance(node.ctx, ast.Load) and (node.lineno, node.id) not in updated
         for other in own if is_open else ():
@@ -201,7 +239,10 @@ def other_variables(function: ast.FunctionDef, found: Found, held: Held) -> Iter
             if is_ready and (
                 not {node.id, other} <= held.keys() or _alike(held[node.id], held[other])
             ):
-                yield replacing("wrong_variable", slot, name(other), node.id)
+                # A value that was worked out for this line alone is hardly here by mistake.
+                is_for_this = uses[node.id] == 1 and node.id in built and uses[other]
+                trust = Trust.VAGUE if is_for_this else Trust.FITS
+                yield replacing("wrong_variable", slot, name(other), node.id, trust)
     items = {ast.unparse(x): x for _, x in found if _is_an_item(x)}
     for slot, node in found:
         for words, item in items.items() if _is_an_item(node) else ():

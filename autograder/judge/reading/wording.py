@@ -58,8 +58,8 @@ KINDS = {
         "can give two values, with a comma between them."
     ),
     "method_returns_none": Kind(
-        "This method changes its list or array in place and gives `None`, which you then keep as "
-        "the result."
+        "This method changes its list or array in place and gives `None`, which you then use as "
+        "its result."
     ),
     "function_not_called": Kind("This line names a method and never calls it. A call needs `()`."),
     "aliased_rows": Kind(
@@ -298,7 +298,8 @@ KINDS = {
     "swapped_round": Kind("Two things on this line have changed places."),
     "wrong_function": Kind("`{}` is not the operation that this line needs.", shows_by_a_gain=True),
     "sum_or_mean": Kind(
-        "This line is out by a count of items, as when a sum and a mean are mixed up.",
+        "This line, or one that it is set against, is out by a count of items, as when a sum and a "
+        "mean are mixed up.",
         shows_by_a_gain=True,
     ),
     "booleans_not_counted": Kind(
