@@ -114,16 +114,6 @@ class Composer:
         least = min(map(cost, found), default=None)
         return [slips for slips in found if cost(slips) == least]
 
-    def in_fewest_words(self, slips: Slips) -> Slips:
-        """One slip in place of any two that amount to it, and that need not both have been made."""
-        for two in combinations([slip for slip in slips if slip.name], 2):
-            seen = {case: self.outcome(two, case) for case in self.main}
-            wrong = [n for n in seen if not self.agrees(n, seen[n], self.outcome((), n))]
-            is_telling = len({fingerprint(outcome) for outcome in seen.values()}) >= ENOUGH
-            if is_telling and (one := self.single(seen, wrong)) and one not in two:
-                return (one, *(slip for slip in slips if slip not in two))
-        return slips
-
     def extended(self, slips: Slips, seen: Seen, settled: Seen) -> Slips | None:
         """One or two more slips, which account for `seen` and still for `settled`.
 
@@ -262,6 +252,7 @@ def checksum(outcomes: Sequence[Outcome]) -> float:
     """One number that equal lists of results share, and that gives none of them away."""
     numbers, texts = _leaves([x.failure.kind if x.failure else x.value for x in outcomes])
     total = sum(math.atan(x) * (1 + place % 7) for place, x in enumerate(numbers))
+    total += sum(len(x.value) for x in outcomes if isinstance(x.value, list | np.ndarray))
     return total + zlib.crc32(" ".join(texts).encode(errors="replace")) % 1_000
 
 

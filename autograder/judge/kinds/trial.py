@@ -127,7 +127,7 @@ class Trial:
         if found := self._resembled(MAIN, {case: seen[case] for case in wrong}, ()):
             return Account(found)
         if composer and (sets := composer.smallest(seen, wrong, most)):
-            account = Account(in_turn(agreed(list(map(composer.in_fewest_words, sets)))), sets[0])
+            account = Account(in_turn(agreed(sets)), sets[0])
             left = {n: seen[n] for n in wrong if not composer.reproduces(sets[0], n, seen[n])}
             # A division by zero may be the doing of the slips that are named already.
             if account.mistakes and not all(map(is_undefined, left.values())):
