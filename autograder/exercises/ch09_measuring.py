@@ -498,8 +498,8 @@ _DISCOUNT = Fork(
 _IDEAL_FROM = Fork(
     lambda returned, top, labels: list(labels.values()),
     slip("ideal_from_the_ranking", lambda returned, top, _: top, lambda returned, top, _: returned),
-    "Your ideal ranking only re-sorts what the search returned, so missing a good document costs "
-    "nothing. Build it from all the labels.",
+    "The grades in your ideal sum are only those that the search returned, so missing a good "
+    "document costs nothing. They must come from all the labels.",
     slip("ideal_without_repeats", lambda *case: list(set(case[2].values()))),
     "Your ideal ranking holds each grade once, as a set does. Two documents may share a grade.",
 )

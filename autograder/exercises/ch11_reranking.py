@@ -111,7 +111,7 @@ _LOOK_UP = Fork(
 _RERANK = Fork(
     lambda scores, _: best_first(scores),
     slip("not_reranked", lambda scores, _: np.arange(len(scores)), lambda _, ids: np.argsort(ids)),
-    "`second` has no effect on your order. The shortlist must end up sorted by it.",
+    "`second` does not set your order. The shortlist must end up sorted by it.",
     slip("reranked_ascending", lambda scores, _: best_first(-scores)),
     "The re-ranking runs from the lowest score to the highest. The highest must lead.",
     slip("second_tie_by_index", lambda scores, shortlist: np.lexsort((shortlist, -scores))),

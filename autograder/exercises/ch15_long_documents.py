@@ -363,11 +363,11 @@ def _swept(answer: Span, spans: list[Span]) -> list[Span]:
     return [(max([start, *ends[:n]]), end) for n, (start, end) in enumerate(spans)]
 
 
-_ENDS = Fork(  # what is added to the answer's end, and to each span's start and end
-    (0, 0, 0),
-    slip("end_included", (1, 0, 1), (0, 0, 1), (1, 0, 0)),
+_ENDS = Fork(  # what is added to the answer's end, each span's start and end, and the divisor
+    (0, 0, 0, 0),
+    slip("end_included", (1, 0, 1, 0), (0, 0, 1, 0), (1, 0, 0, 0), (1, 0, 1, 1), (1, 0, 0, 1)),
     "You count an end as inside. As in a slice, it is the first position left out.",
-    slip("start_left_out", (0, 1, 0)),
+    slip("start_left_out", (0, 1, 0, 0)),
     "You leave each span's start out. As in a slice, it is the first position inside.",
 )
 _SPANS = Fork(
@@ -400,7 +400,7 @@ _COVERED = Fork(
 )
 _CAPPED = Fork(lambda covered, _: covered, harmless=[min])
 _OUT_OF = Fork(
-    lambda answer, spans: answer[1] - answer[0],
+    lambda answer, spans: answer[1] - answer[0] + _ENDS()[3],
     slip("precision_for_recall", lambda answer, spans: max(1, len(_positions(*spans)))),
     "You divide by how much was returned, as a precision does. Use the answer's length.",
     slip("precision_for_recall", lambda _, spans: max(1, sum(end - start for start, end in spans))),
@@ -416,7 +416,7 @@ _SHARE = slips.share_of("the answer's length")
 
 
 def _coverage(answer: Span, spans: list[Span]) -> Any:
-    past_answer, late, past_span = _ENDS()
+    past_answer, late, past_span, _ = _ENDS()
     spans = _SPANS(answer, [(start + late, end + past_span) for start, end in spans])
     start, end = answer[0], answer[1] + past_answer
     covered = _CAPPED(_COVERED((start, end), spans), end - start)

@@ -153,7 +153,7 @@ def _wrong_numbers(pairs: Sequence[tuple[Plain, Plain]], tolerance: float) -> Sy
     if len(pairs) < 2 or len(set(target.tolist())) < 3 or not np.isfinite([yours, target]).all():
         return UNNAMED
     if all(np.array_equal(value, all_yours[0]) for value in all_yours):
-        return "same_for_every_input", "It returns the same thing whatever it is given."
+        return "same_for_every_input", "It returns the same thing for inputs whose results differ."
     is_rounded = any(same(yours, target.round(n), 1e-9) for n in range(6))
     # Noughts and ones may be the answers to a question, and no rounded shares.
     if is_rounded and not is_whole(pairs[0][1]) and len(set(yours.tolist())) > 2:

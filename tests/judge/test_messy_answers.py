@@ -266,6 +266,12 @@ def test_no_edit_puts_a_list_inside_itself():
         twin.build([function])
 
 
+def test_the_twin_makes_no_huge_array():
+    twin = Twin.of(defined("magnitude", "def magnitude(a):\n    return np.ones(a).sum()"))
+    assert twin.run(twin.build(), ([2, 3],)).value == 6
+    assert twin.run(twin.build(), ([8] * 7,)).failure.kind == "MemoryError"
+
+
 def test_a_line_whose_slip_has_no_name_is_set_apart():
     code = """
 def pq_distances(query, codes, codebooks):
@@ -336,6 +342,7 @@ def test_a_pair_of_arrays_is_described_as_one():
         ("search_budget", [15, 360, 0, 0, 4, 0, 0, 0, 768, 0, 0, 0], "commas_in_a_number", "1_000"),
         ("order_by_alignment", ["b, c, a"], "one_long_string", "quotes of its own"),
         ("distance_by_hand", sp.sqrt(3), "", "Write out each step"),
+        ("cosine_by_hand", sp.Rational(1, 2), "missing_root", "you may have made another"),
         ("cosine_from_bits", -sp.sqrt(3) / 2, "wrong_sign", "minus"),
         ("cosine_from_bits", 2 / sp.sqrt(3), "reciprocal", "upside down"),
         ("cosine_from_bits", sp.Rational(3, 4), "missing_root", "root"),

@@ -79,6 +79,9 @@ class WrongAnswer:
         findings = findings or Findings()
         repairs = Repairs(self._questions, findings)
         spots, account = self._cause(repairs)
+        if sum(not spot.trust for spot in spots) > 1:  # a way round the slip, through sound lines
+            spots = [spot for spot in spots if spot.trust]
+        is_near = bool(spots)
         name, otherwise = self._symptom(self.group, self.case)
         if name in crashes.NAMED and not self._is_firm(spots):
             spots, account = (), Account()
@@ -96,7 +99,7 @@ class WrongAnswer:
         if name and not account.mistakes:
             account.mistakes[name] = otherwise
         elif findings.working:
-            otherwise = NEARLY_THERE if repairs.mended else FOLLOW_THE_WORKING
+            otherwise = NEARLY_THERE if is_near else FOLLOW_THE_WORKING
         is_unnamed = not account.mistakes
         self._add_the_rest(account)
         if is_unnamed and account.mistakes:

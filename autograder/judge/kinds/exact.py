@@ -10,9 +10,9 @@ import numpy as np
 
 from autograder.judge.compare import in_words, listed, show
 from autograder.judge.forks import Model, Renaming, Slip, slipping, slips_of
-from autograder.judge.formula import FormulaError
+from autograder.judge.formula import Formula, FormulaError
 from autograder.judge.kinds.base import Exercise, Rng, is_blank
-from autograder.judge.kinds.by_hand import RELATIONS, composed, relation
+from autograder.judge.kinds.by_hand import RELATIONS, SIMPLEST, composed, relation
 from autograder.judge.kinds.symbolic import (
     AT_A_POINT,
     EXACTLY,
@@ -31,7 +31,7 @@ from autograder.judge.result import Result, Status
 NEARLY = 5e-3  # a decimal this close was probably worked out correctly
 THREE_PLACES = 5e-4
 ROUNDED = 1e-3  # of its size: how far a decimal may be from what a slip gives
-SMALL = 100  # several slips, known or not, may lead to one whole number below this
+SMALL = 100
 PERHAPS = "One slip that gives this number, though you may have made another:"
 PERHAPS_TWO = "Two slips that together give this number, though you may have made others:"
 MAX_DRAWS = 200
@@ -133,7 +133,7 @@ class Exact(Exercise):
         details = (("Yours", show(value)),)
 
         def wrong(explanation: str, mistake: str | None = None) -> Result:
-            if mistake in self.named_mistakes and isinstance(value, int) and abs(value) < SMALL:
+            if (mistake in self.named_mistakes or mistake in RELATIONS) and _is_common(value):
                 explanation = f"{PERHAPS} {explanation}"
             return self.verdict(Status.WRONG, explanation, mistake, details=details)
 
@@ -172,7 +172,7 @@ class Exact(Exercise):
             )
         if mistakes:
             (name, explanation), *further = mistakes.items()
-            if further and len(given) == 1 and not (isinstance(value, int) and abs(value) < SMALL):
+            if further and len(given) == 1 and not _is_common(value):
                 places = PERHAPS_TWO
             result = wrong(f"{places} {explanation}".strip(), name)
             return replace(result, further=tuple(further))
@@ -290,6 +290,13 @@ def _with_numbers(exercise: Exact, seed: int) -> Exact:
         ):
             return posed
     raise RuntimeError(f"no draw for {exercise.id} tells its mistakes apart")
+
+
+def _is_common(value: Plain) -> bool:
+    """Whether several slips, known or not, may lead to this number."""
+    if isinstance(value, Formula) and value.tree[0] == "Rational":
+        return all(abs(part) < SIMPLEST for part in value.tree[1:])
+    return isinstance(value, int) and abs(value) < SMALL
 
 
 def _has_thousands(value: Plain) -> bool:

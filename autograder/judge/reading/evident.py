@@ -27,6 +27,7 @@ from autograder.judge.reading.edit import (
     variables,
 )
 from autograder.judge.reading.findings import Trust
+from autograder.judge.reading.formulas import with_powers
 from autograder.judge.reading.loops import loop_edits
 from autograder.judge.reading.twin import is_ours, ours, placed
 
@@ -251,8 +252,8 @@ def _tests(slot: Slot, node: ast.AST) -> Iterator[Edit]:
 
 def _expressions(slot: Slot, node: ast.AST) -> Iterator[Edit]:
     match node:
-        case ast.BinOp(left, ast.BitXor(), right):
-            yield _sure("caret_for_power", slot, ours("power", left, right, at=node))
+        case ast.BinOp(_, ast.BitXor()):
+            yield _sure("caret_for_power", slot, with_powers(node))
         case ast.BinOp(ast.BinOp(base, ast.Pow(), ast.Constant(1)), ast.Div(), ast.Constant(2)):
             yield _sure("missing_brackets", slot, ast.BinOp(base, ast.Pow(), ast.Constant(0.5)))
         case ast.BinOp(ast.List([ast.BinOp() | ast.List() | ast.Name() as row]), ast.Mult(), count):

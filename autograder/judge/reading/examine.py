@@ -22,7 +22,7 @@ from autograder.judge.reading.twin import Twin
 from autograder.judge.reading.working import working
 
 MAX_EVIDENT = 12  # in one function
-TURNS = ("wrong_direction", "wrong_end")  # two on one line undo each other
+TURNS = ("wrong_direction", "wrong_end")
 
 
 def examine(answer: object, inquiry: Inquiry) -> Findings:
@@ -81,8 +81,10 @@ def _spots(twin: Twin, changes: Changes) -> tuple[Spot, ...]:
     """Two guesses at one expression are often a roundabout way to mend a slip of another kind."""
     guessed = [edit.at for _, edit in changes if edit.trust < Trust.SAFE]
     tangled = {at for two in permutations(guessed, 2) if two[0] in ast.walk(two[1]) for at in two}
-    turned = [edit.at for _, edit in changes if edit.name in TURNS]
-    tangled.update(turned if len({at.lineno for at in turned}) < len(turned) else ())
+    turns = [edit for _, edit in changes if edit.name in TURNS or edit.subject == "minus"]
+    # Two sorts may each go the wrong way, but any other two turns undo each other.
+    if len({edit.name for edit in turns}) > 1:
+        tangled.update(edit.at for edit in turns)
     slips = {edit.name for _, edit in changes}
     # A step that is taken out here and put in there was only out of place.
     is_moved = slips & {"step_too_many", "lost_the_sign"} and slips & {

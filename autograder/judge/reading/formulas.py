@@ -47,7 +47,7 @@ RELATIVES = {
         "mean median", "std var", "sort argsort", "max argmax", "max maximum",
         "log log2 log10", "exp exp2", "degrees radians", "append extend", "len sum",
         "keys values items", "sin cos", "arcsin arccos arctan", "ceil floor round",
-        "union intersection difference", "setdiff1d setxor1d intersect1d", "sum max",
+        "union intersection difference", "setdiff1d setxor1d intersect1d",
     ],
 }  # fmt: skip
 WITH_AN_AXIS = {"sum", "mean", "norm", "max", "min", "std", "var", "any", "all", "argsort", "sort"}
@@ -83,12 +83,17 @@ def brackets(slot: Slot, node: ast.AST) -> Iterator[Edit]:
             yield replacing("misplaced_brackets", slot, ours("power", whole, power, at=node))
 
 
+def with_powers(node: ast.BinOp) -> Any:
+    """The chain as its writer read it: `^` binds last in Python, and a power binds first."""
+    return _tree([ast.Pow() if isinstance(x, ast.BitXor) else x for x in _chain(node)], node)
+
+
 def _chain(node: Any) -> list[Any]:
     """Terms and operators by turns. A part that has brackets of its own is one term."""
 
     def part(child: Any, edge: str) -> list[Any]:
         bare = isinstance(child, ast.BinOp) and getattr(child, edge) == getattr(node, edge)
-        return _chain(child) if bare and type(child.op) in PRECEDENCE else [child]
+        return _chain(child) if bare and type(child.op) in (*PRECEDENCE, ast.BitXor) else [child]
 
     return [*part(node.left, "col_offset"), node.op, *part(node.right, "end_col_offset")]
 
@@ -174,6 +179,10 @@ def calls(slot: Slot, node: Any) -> Iterator[Edit]:
             yield replacing("wrong_axis", slot, having(**axis, keepdims=True))
         if any(keyword.arg == "keepdims" for keyword in node.keywords):
             yield replacing("column_for_a_row", slot, having(keepdims=False))
+    if function in ("where", "nonzero") and len(node.args) == 1:
+        first = ast.Subscript(node, ast.Constant(0), ast.Load())
+        if not isinstance(slot.holder, ast.Subscript):
+            yield replacing("tuple_from_where", slot, first, function, Trust.SAFE)
     if function == "log":
         yield Edit("step_missing", node, [(Slot(node.func, field), "log1p")], trust=Trust.VAGUE)
     if function in ("sorted", "sort"):
@@ -207,7 +216,7 @@ def operators(slot: Slot, node: ast.AST) -> Iterator[Edit]:
     match node:
         case ast.BinOp(left, ast.Mult(), ast.Constant(2) as two):
             yield replacing("wrong_operator", slot, ours("power", left, two, at=node))
-        case ast.BinOp(ast.Name() | ast.Subscript(), ast.Mult(), ast.Name() | ast.Subscript()):
+        case ast.BinOp(left, ast.Mult(), right) if _is_plain(left) and _is_plain(right):
             yield replacing(
                 "products_not_summed", slot, like(node, op=ast.MatMult()), trust=Trust.SAFE
             )
@@ -221,7 +230,7 @@ def operators(slot: Slot, node: ast.AST) -> Iterator[Edit]:
         case ast.Call(_, [first, second, *rest]) if called(node) != "reshape":
             yield replacing("swapped_round", slot, like(node, args=[second, first, *rest]))
         case ast.UnaryOp(ast.USub(), operand):
-            yield replacing("wrong_operator", slot, operand)
+            yield replacing("wrong_operator", slot, operand, "minus")
         case ast.Attribute(matrix, "T"):
             yield replacing("wrong_axis", slot, matrix)
         case ast.Compare(left, [ast.Eq()], [right]):
@@ -229,6 +238,10 @@ def operators(slot: Slot, node: ast.AST) -> Iterator[Edit]:
     if isinstance(node, ast.BinOp | ast.AugAssign):
         for other in OPERATORS.get(type(node.op), ()):
             yield Edit("wrong_operator", node, [(Slot(node, "op"), other())])
+
+
+def _is_plain(node: ast.AST) -> bool:
+    return isinstance(node, ast.Name | ast.Subscript) or getattr(node, "attr", "") == "T"
 
 
 def constants(slot: Slot, node: ast.AST) -> Iterator[Edit]:

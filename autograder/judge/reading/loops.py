@@ -17,6 +17,7 @@ from autograder.judge.reading.edit import (
     number,
     parameters,
     replacing,
+    slots,
 )
 from autograder.judge.reading.findings import Trust
 from autograder.judge.reading.suspicions import shortened_list
@@ -35,6 +36,7 @@ def loop_edits(function: ast.FunctionDef) -> Iterator[Edit]:
                 yield from _kept_totals(block, position)
             if isinstance(loop, ast.For):
                 yield from _piled_up(function, place, block, position)
+                yield from _half_changed(place, block, position)
                 yield from _short_ranges(function, loop)
                 yield from _changed_items(loop)
                 yield from _misread_items(loop)
@@ -127,6 +129,24 @@ def _piled_up(
                 afresh = [assignment(given, name(f"{OURS}given"), line), *loop.body]
                 changes = [(place, kept + block[position:]), (Slot(loop, "body"), afresh)]
                 yield Edit("changes_pile_up", line, changes, given, Trust.SURE)
+
+
+def _half_changed(place: Slot, block: list[Any], position: int) -> Iterator[Edit]:
+    """Take a sum or a mean from an array as it was, where each pass overwrites one of its items."""
+    loop = block[position]
+    for line in loop.body:
+        match line:
+            case ast.Assign([ast.Subscript(whole)]) | ast.AugAssign(ast.Subscript(whole)):
+                words, before = ast.unparse(whole), f"{OURS}before"
+                changes: list[tuple[Slot, object]] = [
+                    (slot, placed(name(before), node))
+                    for slot, node in slots(line)
+                    if not isinstance(slot.holder, ast.Subscript) and ast.unparse(node) == words
+                ]
+                if changes:
+                    copy = ast.Call(ast.Attribute(whole, "copy", ast.Load()), [], [])
+                    kept = [*block[:position], assignment(before, copy, line), *block[position:]]
+                    yield Edit("half_changed", line, [*changes, (place, kept)], words, Trust.SAFE)
 
 
 def _short_ranges(function: ast.FunctionDef, loop: ast.For) -> Iterator[Edit]:

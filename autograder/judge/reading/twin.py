@@ -21,14 +21,12 @@ from autograder.judge.observe import (
     exception_kind,
 )
 from autograder.judge.origin import names_in, own_function, reach
-from autograder.judge.plain import MAX_ARRAY_ITEMS, plain
+from autograder.judge.plain import plain
+from autograder.judge.reading.limits import GROWING, guarded_numpy, runs_away, stored, stores_itself
 
 OURS = "_simbook_"  # begins each name that is put into the learner's code
 MAX_STEPS = 5_000  # passes of loops and calls, in one call of the answer
 WATCH_EVERY = 8  # steps; a value that doubles on each has not got far by then
-MAX_ITEMS = 20_000  # in a list that the code builds; or bits, in a whole number
-GROWING = (list, int, np.ndarray)
-MAX_NESTING = 6
 MAX_NODES = 1_500
 MAX_SOURCE = 100_000
 # Code that reaches anything else might draw, ask, write or wait, and is not run again.
@@ -61,8 +59,9 @@ class Twin:
         self._frames: dict[str, types.FrameType] = {}
         if sum(1 for _ in ast.walk(self.module)) > MAX_NODES:
             raise LookupError("too long")
-        self.outside = _outside(self.originals, self.module)
-        self._stores = {f: [x for x in ast.walk(f) if _stored(x)] for f in self.functions}
+        found = _outside(self.originals, self.module).items()
+        self.outside = {name: guarded_numpy() if value is np else value for name, value in found}
+        self._stores = {f: [x for x in ast.walk(f) if stored(x)] for f in self.functions}
         for definition in self.functions:
             _count_steps(definition)
 
@@ -116,7 +115,7 @@ class Twin:
         namespace["print"] = lambda *_, **__: None
         for function in self.functions:
             if function in edited:
-                if any(map(_stores_itself, self._stores[function])):
+                if any(map(stores_itself, self._stores[function])):
                     raise RecursionError("a list inside itself")
                 exec(_compiled(function), namespace)
                 continue
@@ -163,43 +162,8 @@ class Twin:
 
     def _watch(self, frame: types.FrameType) -> None:
         growing = [value for value in frame.f_locals.values() if type(value) in GROWING]
-        if self.steps_left < 0 or any(map(_runs_away, growing)):
+        if self.steps_left < 0 or any(map(runs_away, growing)):
             raise _OutOfStepsError
-
-
-def _runs_away(value: object, depth: int = 0) -> bool:
-    """An edit can double a value on every pass, or put a list inside itself.
-
-    NumPy takes all the memory there is to make an array of such a list.
-    """
-    if type(value) is list:
-        if depth > MAX_NESTING or len(value) > MAX_ITEMS:
-            return True
-        return any(_runs_away(item, depth + 1) for item in value if type(item) is list)
-    if type(value) is np.ndarray:
-        return value.size > MAX_ARRAY_ITEMS
-    return type(value) is int and value.bit_length() > MAX_ITEMS
-
-
-def _stored(node: ast.AST) -> tuple[str, list[ast.expr]] | None:
-    """The variable that a node may add items to in place, and what it adds."""
-    match node:
-        case ast.Call(ast.Attribute(ast.Name(holder), "append" | "insert" | "extend"), items):
-            return holder, items
-        case ast.Assign([ast.Subscript(ast.Name(holder))], item):
-            return holder, [item]
-        case ast.AugAssign(ast.Name(holder), _, ast.List() | ast.ListComp() as item):
-            return holder, [item]
-    return None
-
-
-def _stores_itself(node: ast.AST) -> bool:
-    """NumPy could meet such a list before the next step is counted."""
-    holder, items = _stored(node) or ("", [])
-    found = list(items)
-    for item in found:  # grows as lists are opened
-        found += [item.elt] if isinstance(item, ast.ListComp) else getattr(item, "elts", [])
-    return any(isinstance(item, ast.Name) and item.id == holder for item in found)
 
 
 def _compiled(function: ast.FunctionDef) -> types.CodeType:

@@ -14,7 +14,6 @@ class Kind:
     needs_fractions: bool = False  # it may be right, or fit by chance, where results are whole
     shows_by_a_gain: bool = False  # it is a slip if its edit makes some variable right
     may_be_harmless: bool = False  # a right answer may have it, so it is a slip only in a mend
-    may_drop_a_guard: bool = False  # so its edit must do no harm on the edge cases
     overrules: bool = False  # where its edit mends the answer, the record's slip was never meant
     is_vague: bool = False  # a symptom such as "twice the right result" says more
 
@@ -32,10 +31,7 @@ KINDS = {
         "not, check its spelling, and that you define or import it first."
     ),
     "misspelt_name": Kind("`{}` is not defined. A name that you did define was meant."),
-    "wrong_variable": Kind(
-        "This line uses `{}` where something else belongs.",
-        may_drop_a_guard=True,
-    ),
+    "wrong_variable": Kind("This line uses `{}` where something else belongs."),
     "fixed_number": Kind(
         "This line has a fixed {} where the number must come from the arguments.",
     ),
@@ -140,6 +136,10 @@ KINDS = {
         "from the same value.",
         needs_fractions=True,
     ),
+    "half_changed": Kind(
+        "This line works from all of `{}`, though earlier passes have overwritten part of it. Work "
+        "that value out once, before the loop."
+    ),
     "never_updated": Kind(
         "`{}` keeps the value that it starts with, though the loop reads it on every pass."
     ),
@@ -169,13 +169,18 @@ KINDS = {
     ),
     # Places
     "off_by_one": Kind(
-        "A number on this line is one out. If it counts places, remember that indices and `range` "
-        "start at 0 and stop before their end, and that ranks start at 1.",
+        "A number is one out, on this line or where its result is used. If it counts places, "
+        "remember that indices and `range` start at 0 and stop before their end, and that ranks "
+        "start at 1.",
         shows_by_a_gain=True,
     ),
     "indices_for_ids": Kind("This line uses a position where the item in that position is needed."),
     "items_for_indices": Kind(
         "This line gives the item in a position, where the position is needed."
+    ),
+    "tuple_from_where": Kind(
+        "`np.{}` gives a tuple, with one array of positions for each axis. The positions "
+        "themselves are needed."
     ),
     "positions_shift": Kind(
         "This line takes an item out of `{}`, so each later item moves up one, and a position in "
@@ -240,14 +245,10 @@ KINDS = {
         "`elif` joins tests into one chain."
     ),
     "compared_with_nan": Kind("NaN equals nothing, not even itself. `np.isnan` finds it."),
-    "needless_test": Kind(
-        "A test on this line singles out cases that it should not.",
-        may_drop_a_guard=True,
-    ),
+    "needless_test": Kind("A test on this line singles out cases that it should not."),
     "guard_misfires": Kind(
         "This test takes an early way out, in a case that needs the full working. Find out what "
-        "it does with the input below.",
-        may_drop_a_guard=True,
+        "it does with the input below."
     ),
     "always_true": Kind(
         "`x == a or b` is read as `(x == a) or b`, and `b` alone always counts as true."
@@ -315,9 +316,7 @@ KINDS = {
     "wrong_constant": Kind(
         "A fixed number on this line is not the one that is needed.", is_vague=True
     ),
-    "step_too_many": Kind(
-        "This line has a step that does not belong.", may_drop_a_guard=True, is_vague=True
-    ),
+    "step_too_many": Kind("This line has a step that does not belong.", is_vague=True),
     "root_missing": Kind("What this line works out still needs its square root."),
     "added_not_counted": Kind("This line adds values up, where it should count them."),
     "step_missing": Kind("This line lacks one step of the formula.", is_vague=True),
