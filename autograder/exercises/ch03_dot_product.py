@@ -202,7 +202,7 @@ _FACTOR = Fork(
     slip("squared_the_whole_fraction", lambda dot, a, b: dot**2 / (b @ b)),
     "You square the dot product along with the length. Only the length is squared.",
     slip("doubled_not_squared", lambda x, _, b: x / (2 * norm(b)), lambda x, _, b: x / norm(b) * 2),
-    "There is a factor of 2 where the length of b should be squared. `x * 2` is not `x ** 2`.",
+    "A factor of 2 appears, and b's length is not squared, as when `x * 2` stands for `x ** 2`.",
 )
 _ALONG = Fork(
     lambda t, a, b: t * b,

@@ -300,8 +300,8 @@ _PLAIN_MEAN = Fork(
     np.asarray,
     slip("normalised", unit_rows),
     "Each vector comes back with length 1. Return the plain mean: normalising is a separate step.",
-    slip("one_number_a_text", lambda vectors: vectors.mean(axis=1)),
-    "You average a text's components too, as `mean` does with no `axis`. Each text needs a vector.",
+    slip("one_number_a_text", lambda x: x.mean(axis=1), lambda x: x.sum(axis=1)),
+    "A text's components are merged too, as by `mean` or `sum` with no `axis`. It needs a vector.",
 )
 
 MEAN_POOL = kinds.Function(

@@ -178,8 +178,8 @@ _UNCAPPED = Fork(
 _DIVIDE = Fork(
     lambda part, whole: part / whole if whole else 0.0,
     slip("divides_by_zero", truediv),
-    "Yours ends up dividing by 0. Where the denominator is 0, as it is when nothing is relevant, "
-    "trec_eval scores 0: one NaN would spoil the mean of all the other queries.",
+    "With nothing to divide by, yours gives NaN or raises, as 0 / 0 does. trec_eval scores such a "
+    "query 0, since one NaN would spoil the mean of all the others.",
     slip("empty_query_not_zero", lambda x, y: x / y if y else 1, lambda x, y: x / y if y else None),
     "With nothing to divide by, yours does not return 0. trec_eval scores such a query 0.",
     slip("upside_down", lambda x, y: y / x if x else 0, lambda x, y: y / x if y else 0),
@@ -187,6 +187,11 @@ _DIVIDE = Fork(
     slip("fraction_lost", lambda part, whole: part // whole if whole else 0),
     "Your result is always a whole number, as from `//` or `int`. The fraction is needed.",
     code_only=True,
+)
+_RECALLED = Fork(
+    _HIT,
+    slip("every_result_a_hit", True),
+    "Every result counts as a hit, whatever its label. Only one with a grade above 0 is.",
 )
 _RECALL_OUT_OF = Fork(
     lambda whole, hits, k: _UNCAPPED(whole, k),
@@ -199,7 +204,7 @@ _RECALL_OUT_OF = Fork(
 
 
 def _recall(ranking: Ranking, labels: Labels, k: int) -> Any:
-    hits = list(map(_HIT, _LOOK_UP(known("the first k", _CUT(ranking, k)), labels)))
+    hits = list(map(_RECALLED, _LOOK_UP(known("the first k", _CUT(ranking, k)), labels)))
     whole = known("the number of relevant documents", _OUT_OF(ranking, labels))
     return _DIVIDE(known("the number of hits", sum(hits)), _RECALL_OUT_OF(whole, hits, k))
 

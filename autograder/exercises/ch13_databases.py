@@ -431,7 +431,7 @@ _SORT = Fork(
     slip("not_sorted", lambda cosines, _: np.arange(len(cosines))),
     "The hits stay in the order they came. They must end up best first.",
     slip("sorted_by_id", lambda _, ids: np.argsort(ids), lambda _, ids: np.argsort(ids)[::-1]),
-    "The cosines do not set the order, as when pairs start with the id, or the ids are in a set.",
+    "The cosines do not set the order, as when pairs start with the id.",
 )
 _KEEP = slips.at_least("cosine", "threshold", boundary="boundary_dropped")
 _FILTER = Fork(

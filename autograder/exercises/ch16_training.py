@@ -387,6 +387,8 @@ SCORE_SLOPES = kinds.Function(
 
 _ALONG = Fork(
     lambda products: products.sum(axis=1, keepdims=True),
+    slip("averaged_the_products", lambda products: products.mean(axis=1, keepdims=True)),
+    "The products are averaged. A dot product is their plain sum.",
     slip("one_shadow_for_all_rows", np.sum),
     "The rows' dot products are added into one. Each row needs its own: `axis=1, keepdims=True`.",
     slip("wrong_axis", lambda products: products.sum(axis=0, keepdims=True)),

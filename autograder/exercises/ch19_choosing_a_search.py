@@ -171,7 +171,12 @@ _TOTALS = Fork(
         lambda d, signs: (signs @ d * len(d), d.sum()),
     ),
     "You set a mean beside a total. Use the same kind for the flipped and the real.",
-    slip("lost_the_sign", lambda d, s: (s @ d, abs(d).sum()), lambda d, s: (s @ abs(d), d.sum())),
+    slip(
+        "lost_the_sign",
+        lambda d, s: (s @ d, abs(d).sum()),
+        lambda d, s: (s @ abs(d), d.sum()),
+        lambda d, s: (abs(s) @ abs(d), d.sum()),
+    ),
     "Differences lose their signs before they are added. Only a total's sign should be dropped.",
 )
 _SIZES = Fork(

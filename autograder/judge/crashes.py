@@ -106,8 +106,9 @@ CRASHES = (
         r"float\d*' object cannot be interpreted as an integer|slice indices must be integers"
         r"|indices must be integers or slices, not (?:numpy\.)?float|only integers, slices"
         r"|arrays used as indices must be of integer",
-        "An index or a count must be an integer, and one on the line below is not. Note that `/` "
-        "always gives a float, and that `for x in a` gives the items of `a`, not their indices.",
+        "Something on the line below is taken for an index, a count or an axis, and is not an "
+        "integer. Note that `/` always gives a float, that `for x in a` gives items and not "
+        "indices, and that the second argument of `np.max` is an axis.",
     ),
     Crash(
         "array_for_one_index",
@@ -160,8 +161,8 @@ CRASHES = (
         "types_do_not_mix",
         r"(?:unsupported operand type\(s\) for [^:]+:|not supported between instances of) "
         r"'(?P<a>[\w.]+)' and '(?P<b>[\w.]+)'",
-        "The line below has {a} on one side of an operator and {b} on the other, and the operator "
-        "cannot work on those.",
+        "On the line below, or inside a function that it calls, {a} meets {b} in an operation "
+        "that cannot work on those.",
     ),
     Crash(
         "types_do_not_mix",
@@ -171,8 +172,8 @@ CRASHES = (
     Crash(
         "types_do_not_mix",
         "can't multiply sequence by non-int|can only concatenate",
-        "The line below does arithmetic on a list or a string. For those, `+` joins and `*` "
-        "repeats: only a NumPy array works item by item.",
+        "The line below does arithmetic on a list, a tuple or a string. For those, `+` joins and "
+        "`*` repeats. Print the values to see which it is: it takes numbers or NumPy arrays.",
     ),
     Crash(
         "types_do_not_mix",

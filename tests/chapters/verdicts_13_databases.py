@@ -40,7 +40,7 @@ WRONG = [
         lambda i, x, t: hits(i, np.argsort(x), 1 - x >= (t or 0.5)),
         "needless_test",
     ),
-    ("confident_hits", lambda i, x, t: set(hits(i, np.argsort(x), 1 - x >= t)), "sorted_by_id"),
+    ("confident_hits", lambda i, x, t: set(hits(i, np.argsort(x), 1 - x >= t)), "set_has_no_order"),
     (
         "cosine_from_score",
         lambda score, kind: convert()(score, "negated_dot" if "dot" in kind else kind),

@@ -15,7 +15,7 @@ from autograder.judge.kinds.trial import MAIN, Trial
 from autograder.judge.mistakes import Mistake
 from autograder.judge.observe import Arguments, Outcome, observe
 from autograder.judge.pictures import Picture, grids
-from autograder.judge.plain import Plain, Unordered
+from autograder.judge.plain import Plain
 from autograder.judge.reading.findings import Findings
 from autograder.judge.result import Details, Result, Status
 
@@ -89,9 +89,8 @@ class Function(Exercise):
                 "that is no answer. Write the steps yourself."
             )
             return self.verdict(Status.WRONG, explanation, "borrowed_the_books_helper")
-        # Of the book's exercises, only those with an `accepts` leave the order open.
-        is_ordered = self.answer is None and self.accepts is None
-        if is_ordered and any(type(x.value) is Unordered and x.value[1:] for x in outcomes):
+        # An instructor's function may ask for a set, which a released problem set holds as a list.
+        if self.answer is None and trial.loses_an_order(outcomes):
             return self.verdict(Status.WRONG, RETURNED_A_SET, "set_has_no_order")
 
         failing = trial.failing(outcomes)

@@ -23,7 +23,7 @@ from autograder.judge.composition import (
 from autograder.judge.forks import Model, Slip, steps
 from autograder.judge.mistakes import Mistake
 from autograder.judge.observe import Arguments, Outcome, observe
-from autograder.judge.plain import Plain
+from autograder.judge.plain import Plain, Unordered
 from autograder.judge.reading.ingredients import used
 from autograder.judge.reading.landmarks import landmarks
 from autograder.judge.reading.twin import Twin
@@ -82,6 +82,15 @@ class Trial:
             for label, cases in groups.items()
             if cases
         }
+
+    def loses_an_order(self, outcomes: Sequence[Outcome]) -> bool:
+        """Whether a set is returned where the right items in reverse would be wrong."""
+        return any(
+            isinstance(outcome.value, Unordered)
+            and isinstance(wanted := self.expected[case].value, list | np.ndarray)
+            and not self.passes(case, Outcome(wanted[::-1]))
+            for case, outcome in enumerate(outcomes)
+        )
 
     @cached_property
     def composer(self) -> Composer | None:

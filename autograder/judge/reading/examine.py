@@ -4,7 +4,7 @@ import ast
 import contextlib
 import warnings
 from dataclasses import replace
-from itertools import islice, permutations
+from itertools import islice
 
 import numpy as np
 
@@ -22,7 +22,6 @@ from autograder.judge.reading.twin import Twin
 from autograder.judge.reading.working import working
 
 MAX_EVIDENT = 12  # in one function
-TURNS = ("wrong_direction", "wrong_end")
 
 
 def examine(answer: object, inquiry: Inquiry) -> Findings:
@@ -78,25 +77,11 @@ def _repairs(twin: Twin, inquiry: Inquiry) -> tuple[Repair, ...]:
 
 
 def _spots(twin: Twin, changes: Changes) -> tuple[Spot, ...]:
-    """Two guesses at one expression are often a roundabout way to mend a slip of another kind."""
-    guessed = [edit.at for _, edit in changes if edit.trust < Trust.SAFE]
-    tangled = {at for two in permutations(guessed, 2) if two[0] in ast.walk(two[1]) for at in two}
-    turns = [edit for _, edit in changes if edit.name in TURNS or edit.subject == "minus"]
-    # Two sorts may each go the wrong way, but any other two turns undo each other.
-    if len({edit.name for edit in turns}) > 1:
-        tangled.update(edit.at for edit in turns)
-    slips = {edit.name for _, edit in changes}
-    # A step that is taken out here and put in there was only out of place.
-    is_moved = slips & {"step_too_many", "lost_the_sign"} and slips & {
-        "step_missing",
-        "root_missing",
-    }
+    """Two guesses at formulas often mend an answer in a roundabout way, so neither is named."""
+    guesses = [x for _, x in changes if x.trust < Trust.SAFE and isinstance(x.at, ast.expr)]
+    doubted = guesses if len({(x.name, x.subject, x.at.lineno) for x in guesses}) > 1 else []
     return tuple(
-        _spot(
-            twin,
-            function,
-            replace(edit, trust=Trust.VAGUE) if is_moved or edit.at in tangled else edit,
-        )
+        _spot(twin, function, replace(edit, trust=Trust.VAGUE) if edit in doubted else edit)
         for function, edit in changes
     )
 

@@ -183,6 +183,9 @@ def calls(slot: Slot, node: Any) -> Iterator[Edit]:
         first = ast.Subscript(node, ast.Constant(0), ast.Load())
         if not isinstance(slot.holder, ast.Subscript):
             yield replacing("tuple_from_where", slot, first, function, Trust.SAFE)
+    if function in ("isin", "in1d") and len(node.args) == 2:
+        members = Slot(node.args, 1)
+        yield replacing("set_for_a_list", members, calling("list", members.node), trust=Trust.SURE)
     if function == "log":
         yield Edit("step_missing", node, [(Slot(node.func, field), "log1p")], trust=Trust.VAGUE)
     if function in ("sorted", "sort"):
@@ -230,7 +233,7 @@ def operators(slot: Slot, node: ast.AST) -> Iterator[Edit]:
         case ast.Call(_, [first, second, *rest]) if called(node) != "reshape":
             yield replacing("swapped_round", slot, like(node, args=[second, first, *rest]))
         case ast.UnaryOp(ast.USub(), operand):
-            yield replacing("wrong_operator", slot, operand, "minus")
+            yield replacing("wrong_operator", slot, operand)
         case ast.Attribute(matrix, "T"):
             yield replacing("wrong_axis", slot, matrix)
         case ast.Compare(left, [ast.Eq()], [right]):

@@ -134,12 +134,12 @@ def counts(function: ast.FunctionDef) -> Iterator[Edit]:
                         case ast.Subscript(items, ast.Name(at) | ast.Tuple([ast.Name(at), *_])):
                             if at == index:
                                 lengths[ast.unparse(items)] = calling("len", items)
-                for words, length in lengths.items():
+                for length in lengths.values():
                     slot = Slot(limits, min(len(limits), 2) - 1)
                     if ast.unparse(slot.node) != ast.unparse(length):
                         # Any other count may be a cut-off, which this would do away with.
                         trust = Trust.SAFE if called(slot.node) == "len" else Trust.FITS
-                        yield replacing("wrong_loop_count", slot, length, words, trust)
+                        yield replacing("wrong_loop_count", slot, length, trust=trust)
 
 
 def copies(function: ast.FunctionDef) -> Iterator[Edit]:

@@ -164,7 +164,7 @@ KINDS = {
         "This loop starts at 1, and misses the first item. Indices start at 0."
     ),
     "wrong_loop_count": Kind(
-        "This loop looks in `{}`, and does not make the right number of passes for it.",
+        "This loop does not make the right number of passes. Look at what it counts.",
         shows_by_a_gain=True,
     ),
     # Places
@@ -216,6 +216,9 @@ KINDS = {
     "needless_sort": Kind("This line sorts, and so loses an order that is needed."),
     "set_has_no_order": Kind(
         "`{}` does not keep its items in the order that they came in, and that order is needed."
+    ),
+    "set_for_a_list": Kind(
+        "NumPy takes a set or a dict for one object, and does not look inside. Give it a list."
     ),
     "only_distinct_values": Kind(
         "`{}` keeps one of each value, and here every repeat counts.", needs_fractions=True
