@@ -99,6 +99,6 @@ GAPS_FROM_AVERAGE = kinds.Function(
             lambda a: np.subtract(a, a.mean(), out=a.copy()),
             lambda a: (a - a.mean()).astype(a.dtype),
         ),
-        "An integer array, such as `a` or its copy, drops the fractions. The gaps need floats.",
+        "An integer array, such as `a` or its copy, cannot hold fractions. The gaps need floats.",
     ),
 )

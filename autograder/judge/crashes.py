@@ -180,7 +180,11 @@ CRASHES = (
         r"'(?P<a>[\w.]+)' object cannot be interpreted as an integer",
         "The line below has {a} where one whole number is needed.",
     ),
-    Crash("caret_for_power", "ufunc 'bitwise_xor'", "In Python a power is `**`, not `^`."),
+    Crash(
+        "caret_for_power",
+        "ufunc 'bitwise_xor'",
+        "In Python `^` is an operation on bits. A power is `**`, and a transpose is `.T`.",
+    ),
     Crash(
         "no_such_axis",
         "is out of bounds for array of dimension|too many indices for array",

@@ -95,8 +95,8 @@ class _Copier:
             keys = self._items(value.keys(), depth)
             keys = [key if isinstance(key, str | int | float) else repr(key) for key in keys]
             return dict(zip(keys, self._items(value.values(), depth), strict=False))
-        if isinstance(value, type) or callable(value):
-            return Opaque("function")
+        if callable(value):
+            return Opaque("class" if isinstance(value, type) else "function")
         if isinstance(value, set | frozenset):
             return Unordered(sorted(self._items(value, depth), key=repr))
         if hasattr(value, "__array__") and not isinstance(value, np.generic):

@@ -210,7 +210,7 @@ def test_with_no_name_the_working_is_shown_folded():
     assert result.mistakes == [] and result.shows_case
     assert dict(result.working)["dot += x * y"] == "dot = 12, then 24"
     right = dict(result.details)["Right so far"]
-    assert right == "`dot` is the dot product; `size` is the length of `a`"
+    assert right == "On this input, `dot` is the dot product; `size` is the length of `a`"
     assert "<details>" in result.html() and "<b>" not in result.html()
     assert not graded(COSINE).working
 
@@ -300,7 +300,9 @@ def dot_product(a, b):
 
 def test_a_variable_that_a_later_line_spoils_is_not_called_right():
     code = UNNAMED.replace("    size =", "    dot = np.tanh(dot)\n    size =")
-    assert dict(graded(code).details)["Right so far"] == "`size` is the length of `a`"
+    assert (
+        dict(graded(code).details)["Right so far"] == "On this input, `size` is the length of `a`"
+    )
 
 
 def test_an_answer_that_does_more_than_calculate_is_not_run_again(tmp_path):

@@ -107,7 +107,7 @@ class WrongAnswer:
             account.mistakes[first] = f"{otherwise}\nApart from that: {explanation}"
         rows = _lines(spots, is_named=not is_unnamed)
         if is_open and (right := self._right_so_far(findings.working)):
-            rows.append(("Right so far", right))
+            rows.append(("Right so far", f"On this input, {right}"))
         working = _working(findings.working) if is_open else ()
         return Diagnosis(account.mistakes, otherwise, tuple(rows), working)
 

@@ -132,8 +132,10 @@ class Exact(Exercise):
         """Any equal form passes."""
         details = (("Yours", show(value)),)
 
+        may_be_chance = _is_common(value) or bool(self.tolerance and len(self._target) == 1)
+
         def wrong(explanation: str, mistake: str | None = None) -> Result:
-            if (mistake in self.named_mistakes or mistake in RELATIONS) and _is_common(value):
+            if (mistake in self.named_mistakes or mistake in RELATIONS) and may_be_chance:
                 explanation = f"{PERHAPS} {explanation}"
             return self.verdict(Status.WRONG, explanation, mistake, details=details)
 
@@ -172,7 +174,7 @@ class Exact(Exercise):
             )
         if mistakes:
             (name, explanation), *further = mistakes.items()
-            if further and len(given) == 1 and not _is_common(value):
+            if further and len(given) == 1 and not may_be_chance:
                 places = PERHAPS_TWO
             result = wrong(f"{places} {explanation}".strip(), name)
             return replace(result, further=tuple(further))

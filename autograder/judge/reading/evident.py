@@ -139,7 +139,16 @@ def _thrown_away(function: ast.FunctionDef, found: Found) -> Iterator[Edit]:
     if not any(isinstance(node, ast.Return) for _, node in found):
         for variable in names(function, ast.Store)[:6]:
             body = [*function.body, placed(ast.Return(name(variable)), last)]
-            yield Edit("returned_nothing", last, [(Slot(function, "body"), body)], trust=Trust.SAFE)
+            # To return an earlier value would make a slip, which the record might then name.
+            trust = Trust.SAFE if variable in _results(last) else Trust.FITS
+            yield Edit("returned_nothing", last, [(Slot(function, "body"), body)], trust=trust)
+
+
+def _results(statement: Any) -> list[str]:
+    """The variable that a statement, or the last line within it, sets or builds on."""
+    while getattr(statement, "body", None):
+        statement = statement.body[-1]
+    return _read(statement)[:1]
 
 
 def _acts(node: ast.AST) -> bool:

@@ -46,7 +46,7 @@ RELATIVES = {
     "wrong_function": [
         "mean median", "std var", "sort argsort", "max argmax", "max maximum",
         "log log2 log10", "exp exp2", "degrees radians", "append extend", "len sum",
-        "keys values items", "sin cos", "arcsin arccos arctan", "ceil floor round",
+        "zeros ones", "keys values items", "sin cos", "arcsin arccos arctan", "ceil floor round",
         "union intersection difference", "setdiff1d setxor1d intersect1d",
     ],
 }  # fmt: skip

@@ -37,6 +37,9 @@ def ends(slot: Slot, node: Any) -> Iterator[Edit]:
         case ast.Call(_, limits) if called(node) in ("range", "arange"):
             if len(limits) == 2 and names(limits[0]):
                 yield replacing("late_start", slot, like(node, args=limits[1:]), trust=Trust.SAFE)
+            match limits:
+                case [ast.Constant(1), ast.BinOp(count, ast.Add(), ast.Constant(1))]:
+                    yield replacing("indices_from_one", slot, like(node, args=[count]))
             for place in range(len(limits)):
                 yield from _one_out(Slot(limits, place))
         case ast.BinOp(rest, ast.Add() | ast.Sub(), ast.Constant(int(amount))):

@@ -174,6 +174,9 @@ KINDS = {
         "start at 1.",
         shows_by_a_gain=True,
     ),
+    "indices_from_one": Kind(
+        "This line counts from 1 to n, and here the count must run from 0 to n − 1, as indices do."
+    ),
     "indices_for_ids": Kind("This line uses a position where the item in that position is needed."),
     "items_for_indices": Kind(
         "This line gives the item in a position, where the position is needed."
