@@ -20,6 +20,7 @@ from benchmarks.timing import Cost, print_table, run, side_by_side
 
 Answers = dict[str, str]  # code by exercise
 
+REPEATED_UP_TO = 500  # students: a few seconds are noisy, so their grading is a median of three
 MESSY_SHARE = 0.25
 ENDLESS = "def top_k(scores, k):\n    while True:\n        pass"
 SCORES = """
@@ -86,6 +87,9 @@ def graded(root: Path, size: int, habit: Callable[[int], Answers] | None = None)
 def ours(root: Path, size: int) -> dict[str, Cost]:
     """Take a class from a Canvas download to an export, and on to the next term."""
     costs = graded(root, size)
+    if size <= REPEATED_UP_TO:
+        again = [graded(root.with_name(f"{root.name}-{n}"), size)["grade"] for n in (2, 3)]
+        costs["grade"] = sorted([costs["grade"], *again], key=lambda cost: cost.seconds)[1]
     for label in ("grade, nothing changed", "feedback", "report", "export", "gradescope"):
         costs[label] = run("simbook", "course", label.partition(",")[0], "ps1", cwd=root)
     costs["marks"] = run("simbook", "course", "marks", "ps1", cwd=root)

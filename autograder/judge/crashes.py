@@ -173,7 +173,7 @@ CRASHES = (
         "types_do_not_mix",
         "can't multiply sequence by non-int|can only concatenate",
         "The line below does arithmetic on a list, a tuple or a string. For those, `+` joins and "
-        "`*` repeats. Print the values to see which it is: it takes numbers or NumPy arrays.",
+        "`*` repeats. Arithmetic needs numbers or NumPy arrays.",
     ),
     Crash(
         "types_do_not_mix",

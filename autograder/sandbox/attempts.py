@@ -25,6 +25,7 @@ INTERFERED = "interfered with the grader's messages"
 
 # Worth importing once in the warm process when a notebook mentions the key.
 PRELOADS = {
+    **dict.fromkeys(["simplify", "solve", ".equals("], "sympy.physics.units"),  # SymPy does it late
     "matplotlib": "matplotlib.pyplot",
     "scipy": "scipy.spatial.distance",
     "sklearn": "sklearn.metrics.pairwise",

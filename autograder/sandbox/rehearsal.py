@@ -61,5 +61,5 @@ def rehearse() -> None:
     import sympy as sp
 
     vector = sp.Matrix([sp.Symbol("x", real=True), 2, sp.Rational(1, 3)])
-    sp.simplify(vector.dot(vector) / vector.norm())
+    sp.expand(vector.dot(vector) / vector.norm())
     np.unique(np.ones(2))

@@ -84,6 +84,6 @@ def _relatives(target: np.ndarray) -> Iterator[tuple[str, np.ndarray, float]]:
 
 
 def _is_simple(value: float) -> bool:
-    is_a_small_root = abs(value) < 5 and abs(round(value**2) - value**2) < 1e-9
-    nearest = Fraction(value).limit_denominator(SIMPLEST - 1)
-    return is_a_small_root or (abs(value) < 20 and abs(nearest - value) < 1e-9)
+    if abs(value) < 5 and abs(round(value**2) - value**2) < 1e-9:  # the root of a small number
+        return True
+    return abs(value) < 20 and abs(Fraction(value).limit_denominator(SIMPLEST - 1) - value) < 1e-9

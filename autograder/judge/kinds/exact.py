@@ -131,7 +131,6 @@ class Exact(Exercise):
     def judge_value(self, value: Plain, seed: int) -> Result:
         """Any equal form passes."""
         details = (("Yours", show(value)),)
-
         may_be_chance = _is_common(value) or bool(self.tolerance and len(self._target) == 1)
 
         def wrong(explanation: str, mistake: str | None = None) -> Result:
