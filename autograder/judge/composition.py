@@ -15,6 +15,7 @@ from autograder.judge.compare import as_numbers, is_whole
 from autograder.judge.forks import Fork, Model, Slip, taking
 from autograder.judge.observe import Arguments, Failure, Outcome
 from autograder.judge.plain import Plain
+from autograder.judge.result import MENDED
 
 Slips: TypeAlias = tuple[Slip, ...]
 Seen: TypeAlias = Mapping[int, Outcome]  # what an answer did, by case
@@ -27,7 +28,6 @@ PROBE_CHOICES = 8
 ROUGHLY = 5e-3
 UNDEFINED_KINDS = ("ZeroDivisionError", "OverflowError", "FloatingPointError")
 UNDEFINED = "undefined"
-OPENING_WORD = r"^(?!Faiss|Python)[A-Z][a-z]*\b"  # unless it is a proper name
 
 
 class Composer:
@@ -210,10 +210,7 @@ def agreed(sets: Sequence[Slips]) -> dict[str, str]:
 
 def in_turn(mistakes: dict[str, str]) -> dict[str, str]:
     """Each explanation takes the other steps to be right, so all but the first say so."""
-    later = {
-        name: "With that mended, " + re.sub(OPENING_WORD, lambda word: word[0].lower(), why)
-        for name, why in list(mistakes.items())[1:]
-    }
+    later = {name: MENDED + why for name, why in list(mistakes.items())[1:]}
     return mistakes | later
 
 

@@ -32,6 +32,7 @@ LOOKS = {
 }
 NOTE_COLOUR = "#3d8fc6"
 WORKING = "Your working on this input"
+MENDED = "with that mended: "  # begins an explanation that takes the earlier slips to be put right
 WORKING_COLUMN = 48
 TEXT_ONLY = "tex2jax_ignore mathjax_ignore"  # a learner's dollar signs are not mathematics
 
@@ -113,10 +114,9 @@ class Result(Card):
 
     @property
     def _explanations(self) -> list[str]:
-        return [
-            self.explanation,
-            *(f"Also: {explanation}" for _, explanation in self.further if explanation),
-        ]
+        later = [why for _, why in self.further if why]
+        also = (f"Also, {why}" if why.startswith(MENDED) else f"Also: {why}" for why in later)
+        return [self.explanation, *also]
 
     @property
     def points(self) -> str:

@@ -108,6 +108,12 @@ def test_each_slip_is_named_and_explained(code, names):
     assert all(explanation in result.message for _, explanation in result.further)
 
 
+def test_a_later_slip_is_explained_as_it_stands_once_the_first_is_mended():
+    first, second, at_an_edge, *_ = graded(COSINE).message.splitlines()
+    assert "mended" not in first and second.startswith("Also, with that mended: ")
+    assert at_an_edge.startswith("Also: It fails on")
+
+
 READ = {
     "result_thrown_away": """
 def float16_cosine(a, b):

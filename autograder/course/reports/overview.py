@@ -7,7 +7,7 @@ from typing import NamedTuple
 from autograder.course.reports.summary import held_comments
 from autograder.course.scores.marks import Mark
 from autograder.course.scores.standings import Standing
-from autograder.judge.result import Result, Status
+from autograder.judge.result import MENDED, Result, Status
 from autograder.notebooks.marked import State
 
 NEEDS_HELP_BELOW = 0.5  # of the points that are settled
@@ -169,7 +169,7 @@ class Overview:
         if outcome in ("part", "none") and result and result.mistake:
             for mistake, explanation in [(result.mistake, result.explanation), *result.further]:
                 common = self.mistakes.setdefault((name, mistake), CommonMistake(name, mistake))
-                common.explanations[explanation] += 1
+                common.explanations[explanation.removeprefix(MENDED)] += 1
             if result.taught:
                 self.mistakes[name, result.mistake].taught = result.taught
 

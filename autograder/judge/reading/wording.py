@@ -240,8 +240,8 @@ KINDS = {
     "comparison_backwards": Kind("The test on this line is the wrong way round."),
     "only_exactly_one": Kind("The test on this line passes 1 alone, and higher values count too."),
     "and_for_or": Kind(
-        "This line confuses all with any, or `and` with `or`. Must every condition hold, or is one "
-        "enough?"
+        "This line confuses all with any, `and` with `or`, or `&` with `|`. Must every condition "
+        "hold, or is one enough?"
     ),
     "elif_for_if": Kind(
         "`elif` is skipped whenever the test before it passes, and this one is needed either way."
