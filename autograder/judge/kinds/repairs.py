@@ -15,11 +15,6 @@ from autograder.judge.reading.findings import MOST_AT_ONCE, Findings, Repair, Sp
 from autograder.judge.reading.ingredients import INGREDIENTS
 from autograder.judge.reading.wording import KINDS
 
-# These can put a faulty guard out of action, so their edits must do no harm on the edge cases.
-MAY_DROP_A_GUARD = {
-    "guard_misfires", "needless_test", "step_too_many", "wrong_function", "wrong_variable",
-}  # fmt: skip
-
 
 @dataclass(frozen=True, eq=False)
 class Repairs:
@@ -98,7 +93,7 @@ class Repairs:
             if spot.name == "needless_sort" and isinstance(wanted, dict):
                 return True  # no order is needed: the sort made a list of the dict
             is_one_guard = spot.name == "guard_misfires" and len(repair.spots) == 1
-            is_loose = spot.name in MAY_DROP_A_GUARD and not is_one_guard
+            is_loose = KINDS[spot.name].may_drop_a_guard and not is_one_guard
             return is_loose and self._does_harm(repair)
 
         repairs = self.findings.repairs

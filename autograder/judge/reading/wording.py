@@ -14,6 +14,7 @@ class Kind:
     needs_fractions: bool = False  # it may be right, or fit by chance, where results are whole
     shows_by_a_gain: bool = False  # it is a slip if its edit makes some variable right
     may_be_harmless: bool = False  # a right answer may have it, so it is a slip only in a mend
+    may_drop_a_guard: bool = False  # so its edit must do no harm on the edge cases
     overrules: bool = False  # where its edit mends the answer, the record's slip was never meant
     is_vague: bool = False  # a symptom such as "twice the right result" says more
 
@@ -31,7 +32,9 @@ KINDS = {
         "not, check its spelling, and that you define or import it first."
     ),
     "misspelt_name": Kind("`{}` is not defined. A name that you did define was meant."),
-    "wrong_variable": Kind("This line uses `{}` where something else belongs."),
+    "wrong_variable": Kind(
+        "This line uses `{}` where something else belongs.", may_drop_a_guard=True
+    ),
     "fixed_number": Kind(
         "This line has a fixed {} where the number must come from the arguments.",
     ),
@@ -251,10 +254,13 @@ KINDS = {
         "`elif` joins tests into one chain."
     ),
     "compared_with_nan": Kind("NaN equals nothing, not even itself. `np.isnan` finds it."),
-    "needless_test": Kind("A test on this line singles out cases that it should not."),
+    "needless_test": Kind(
+        "A test on this line singles out cases that it should not.", may_drop_a_guard=True
+    ),
     "guard_misfires": Kind(
         "This test takes an early way out, in a case that needs the full working. Find out what "
-        "it does with the input below."
+        "it does with the input below.",
+        may_drop_a_guard=True,
     ),
     "always_true": Kind(
         "`x == a or b` is read as `(x == a) or b`, and `b` alone always counts as true."
@@ -303,7 +309,11 @@ KINDS = {
         shows_by_a_gain=True,
     ),
     "swapped_round": Kind("Two things on this line have changed places."),
-    "wrong_function": Kind("`{}` is not the operation that this line needs.", shows_by_a_gain=True),
+    "wrong_function": Kind(
+        "`{}` is not the operation that this line needs.",
+        shows_by_a_gain=True,
+        may_drop_a_guard=True,
+    ),
     "sum_or_mean": Kind(
         "This line, or one that it is set against, is out by a count of items, as when a sum and a "
         "mean are mixed up.",
@@ -322,7 +332,9 @@ KINDS = {
     "wrong_constant": Kind(
         "A fixed number on this line is not the one that is needed.", is_vague=True
     ),
-    "step_too_many": Kind("This line has a step that does not belong.", is_vague=True),
+    "step_too_many": Kind(
+        "This line has a step that does not belong.", is_vague=True, may_drop_a_guard=True
+    ),
     "root_missing": Kind("What this line works out still needs its square root."),
     "added_not_counted": Kind("This line adds values up, where it should count them."),
     "step_missing": Kind("This line lacks one step of the formula.", is_vague=True),
