@@ -195,7 +195,7 @@ _EITHER = Fork(
 )
 _SAME_DIMENSION = Fork(
     lambda a, b: len(a) == len(b),
-    slip("differing_dimensions_get_through", True),
+    slip("dimensions_not_checked", True),
     "Vectors of differing dimensions get through. `len(a)` and `len(b)` must be equal.",
 )
 

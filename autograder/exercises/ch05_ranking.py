@@ -364,7 +364,7 @@ TOP_K = kinds.Function(
         "one: it finds the same document each time. Each document may be picked only once.",
         slips.ties_in_any_order(top_k),
         slip(
-            "best_k_out_of_order",
+            "partition_not_sorted",
             # A stand-in, since the order that `argpartition` leaves depends on the processor.
             lambda scores, k: np.roll(top_k(scores, k), int(k > 100)),
             looks_like=lambda _, actual, expected: sorted(actual) == sorted(expected),

@@ -415,7 +415,7 @@ SOFTMAX_SHARES = kinds.Function(
     why="Only the gaps between scores reach a softmax. That makes the shift safe, and it is also "
     "why the shares cannot tell a good list from a bad one.",
     model=lambda s, t: _SHARE_OUT(_POWER(slips.TEMPER(_SHIFT(s), _TEMPERATURE(t))), s),
-    called={"temperature_ignored": "temperature_has_no_effect"},
+    called={"temperature_ignored": "temperature_cancels"},
     mistakes=explained(
         slip(
             "exponents_clipped",
@@ -424,7 +424,7 @@ SOFTMAX_SHARES = kinds.Function(
         ),
         "A cap on the exponents makes different scores equal. Shifting them all keeps their gaps.",
         slip(
-            "exponential_out_of_range",
+            "exponential_overflows",
             lambda s, t: _unshifted(s / t),
             looks_like=lambda case, x, _: (
                 case[1] < 0.01 and (raised(x, "OverflowError") or undefined(x) or not any(x))

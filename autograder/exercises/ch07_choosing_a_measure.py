@@ -69,7 +69,7 @@ _REFUSE = Fork(
     lambda rows: not rows.any(axis=1).all(),
     slip("refuses_a_good_row", lambda m: not m.all(), lambda m: not m.sum(axis=1).all()),
     "A row that is not zero is refused. A row is zero only when every one of its components is.",
-    slip("zero_row_not_refused", False),
+    slip("zero_row_gives_nan", False),
     "A zero row gets through, though it has no direction. Even one must `raise` a `ValueError`.",
     slip("refuses_only_all_zeros", lambda rows: not rows.any()),
     "A zero row gets through when it has other rows beside it that are not zero. One is enough.",

@@ -243,10 +243,10 @@ _INVERT = Fork(
 )
 _FIRST_HIT = Fork(
     lambda scores, _: next(filter(lambda score: score is not None, scores), None),
-    slip("only_rank_one_scores", lambda scores, _: next(scores) or 0.0),
+    slip("gave_up_after_one", lambda scores, _: next(scores) or 0.0),
     "A first hit below rank 1 scores 0 in yours, as with `return 0` inside a loop, or with `//`.",
     slip(
-        "later_hits_count",
+        "kept_going",
         lambda scores, _: [None, *filter(None, scores)][-1],
         lambda scores, _: sum(filter(None, scores)) or None,
         lambda scores, _: float(np.mean(found)) if (found := list(filter(None, scores))) else None,
@@ -317,7 +317,7 @@ _FOUND = Fork(
     slip("reciprocal_ranks_added", 1),
     "Each hit adds just 1 / rank, as if the count of hits stayed at 1. The precision at a rank is "
     "the number of hits so far, this one included, over the rank.",
-    slip("one_hit_short", lambda hits: sum(hits[:-1])),
+    slip("hit_counted_late", lambda hits: sum(hits[:-1])),
     "Each precision is one hit short. The hits so far include the one that you are on.",
 )
 _PLACES = Fork(

@@ -301,7 +301,7 @@ _CHOOSE = Fork(
     ),
     "You pick the threshold with the best precision. Pick the lowest that reaches the target.",
     slip(
-        "one_score_decides",
+        "gave_up_after_one",
         lambda good, _: [n for n in good if n == 0],
         lambda good, every: [n for n in good if n == len(every) - 1],
     ),
@@ -530,7 +530,7 @@ _TESTS = Fork(
     (le, lt),
     slip("edge_in_the_wrong_bin", (le, le), (lt, le)),
     "A probability on an edge counts in the bin below. It belongs only to the one starting there.",
-    slip("edge_left_out", (lt, lt)),
+    slip("edge_in_the_wrong_bin", (lt, lt)),
     "A probability on an edge is missing from the bin that starts there, where it belongs.",
 )
 _OUT_OF = Fork(

@@ -277,7 +277,7 @@ EXACT_SEARCH = kinds.Function(
         "A partition needs a position that exists. The kth item is at position k − 1, and k must "
         "not pass the number of documents.",
         slip(
-            "best_k_out_of_order",
+            "argpartition_not_sorted",
             _altering(lambda *pair: np.roll(pair, 1, axis=2)),
             looks_like=partial(_right_ones, paired=True),
         ),

@@ -237,7 +237,7 @@ _FLAT = Fork(
     slip("rounding_taken_for_spread", lambda scores: _ALONG(np.std, scores) == 0),
     "Rounding can leave equal scores with a spread just above 0, and one rounding error is then "
     "divided by another. A row is flat whenever its largest score is its smallest.",
-    slip("equal_scores_divide_by_zero", False),
+    slip("equal_scores_give_nan", False),
     "A row of equal scores is still divided by its spread, which is 0. It must come back as zeros.",
     slip("one_flat_row_zeroes_all", lambda scores: (np.ptp(scores, axis=1) == 0).any()),
     "One row of equal scores turns your whole result to zeros. Only that row should be.",

@@ -197,7 +197,7 @@ CONTRASTIVE_LOSS = kinds.Function(
         "A positive that is far behind has a share so small that it rounds to 0, which has no "
         "logarithm. Work out ln Z − s/T without ever forming the share.",
         slip(
-            "exponential_out_of_range",
+            "exponential_overflows",
             lambda s, t: np.mean(np.log(np.exp(s / t).sum(axis=1)) - s.diagonal() / t),
             looks_like=_not_finite,
         ),
@@ -377,7 +377,7 @@ SCORE_SLOPES = kinds.Function(
     "score alike gains the model nothing.",
     mistakes=explained(
         slip(
-            "exponential_out_of_range",
+            "exponential_overflows",
             lambda s, t: ((w := np.exp(s / t)) / w.sum(1)[:, None] - np.eye(*s.shape)) / t / len(s),
             looks_like=_not_finite,
         ),

@@ -338,7 +338,7 @@ def unchecked_dimensions(right: Answer) -> Mistake:
         )
 
     return Mistake(
-        "differing_dimensions_get_through",
+        "dimensions_not_checked",
         "A mismatch can get through, and `zip` or NumPy may not object. Whenever `len(a)` and "
         "`len(b)` differ, either way round, the function must reach a `raise ValueError`.",
         cut,

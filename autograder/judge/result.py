@@ -6,6 +6,8 @@ from enum import StrEnum
 from html import escape
 from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
+from autograder.judge.headlines import headline
+
 if TYPE_CHECKING:
     from autograder.judge.reading.findings import Inquiry
 
@@ -109,7 +111,7 @@ class Result(Card):
         if self.examples_only and self.status == Status.CORRECT:
             return "✓ Examples pass"
         sign, word, _ = LOOKS[self.status]
-        names = ", ".join(self.mistakes).replace("_", " ")
+        names = ", ".join(map(headline, self.mistakes))
         return f"{sign} {word}: {names}" if names else f"{sign} {word}"
 
     @property

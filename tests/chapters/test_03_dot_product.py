@@ -77,16 +77,16 @@ def test_right_answers_in_other_styles_pass(name):
     [
         ("dot_product", lambda a, b: checked_dot(np.int8(a), np.int8(b)), "int8_overflow"),
         ("dot_product", lambda a, b: sum(np.int8(a) * np.int8(b)), "int8_overflow"),
-        ("dot_product", lambda a, b: (a * b).sum(), "differing_dimensions_get_through"),
+        ("dot_product", lambda a, b: (a * b).sum(), "dimensions_not_checked"),
         (
             "dot_product",
             lambda a, b: sum(map(np.multiply, a, b)),
-            "differing_dimensions_get_through",
+            "dimensions_not_checked",
         ),
         (
             "dot_product",
             lambda a, b: sum(a[i] * b[i] for i in range(len(a))),
-            "differing_dimensions_get_through",
+            "dimensions_not_checked",
         ),
         ("dot_product", lambda a, b: np.outer(a, b).sum(), "product_of_sums"),
         ("without_shadow", in_place, "changed_its_input"),

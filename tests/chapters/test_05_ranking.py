@@ -93,13 +93,13 @@ def test_right_answers_in_other_styles_pass(name):
         (
             "euclidean_distance",
             lambda a, b: np.linalg.norm(a - b),
-            "differing_dimensions_get_through",
+            "dimensions_not_checked",
         ),
         ("top_k", lambda s, k: np.argsort(s)[-k:], "ascending_order"),
         ("top_k", lambda s, k: np.argsort(s, kind="stable")[::-1][:k], "ties_to_the_higher_index"),
         ("top_k", unstable_when_long, "ties_in_any_order"),
         ("top_k", lambda s, k: sorted(s, reverse=True)[:k], "scores_for_indices"),
-        ("top_k", unsorted_when_long, "best_k_out_of_order"),
+        ("top_k", unsorted_when_long, "partition_not_sorted"),
         ("search_by_cosine", lambda q, d, k: plain_top_k(d @ q, k), "not_normalised"),
         (
             "search_by_cosine",

@@ -112,12 +112,12 @@ def test_right_answers_in_other_styles_pass(name):
         (
             "softmax_shares",
             lambda s, x: [math.exp(a / x) / sum(math.exp(b / x) for b in s) for a in s],
-            "exponential_out_of_range",
+            "exponential_overflows",
         ),
         (
             "softmax_shares",
             lambda s, x: special.softmax(s - s.max() / x),
-            "temperature_has_no_effect",
+            "temperature_cancels",
         ),
     ],
 )

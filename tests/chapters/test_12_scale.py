@@ -104,7 +104,7 @@ def test_right_answers_in_other_styles_pass(name):
         (
             "exact_search",
             lambda q, d, k: picked(q @ d.T, np.argpartition(-q @ d.T, k - 1)[:, :k]),
-            "best_k_out_of_order",
+            "argpartition_not_sorted",
         ),
         ("int8_dot", np.dot, "int8_overflow"),
         ("int8_dot", lambda a, b: (a * b).astype(np.int64).sum(), "int8_overflow"),

@@ -22,7 +22,7 @@ def in_place(a, b):
 WRONG = [
     ("dot_product", lambda a, b: a[-1] * b[-1], "last_product_only"),
     ("dot_product", lambda a, b: a @ b if len(a) == len(b) else ValueError(), "no_error_raised"),
-    ("dot_product", compares_ndim, "differing_dimensions_get_through"),
+    ("dot_product", compares_ndim, "dimensions_not_checked"),
     ("dot_product", lambda a, b: sum(a[i] * b[i] for i in range(1, len(a))), "skipped_a_component"),
     ("dot_product", lambda a, b: a * b, "products_not_summed"),
     ("without_shadow", lambda a, b: a - (a @ b) / norm(b) * b, "length_not_squared"),

@@ -35,7 +35,7 @@ NO_BRACKETS = TO_A - length_q**2 - 2 * q_dot_b + length_b**2
 
 WRONG = [
     ("euclidean_distance", lambda a, b: np.sum((a - b) ** 2), "squared_distance"),
-    ("euclidean_distance", lambda a, b: norm(a - b), "differing_dimensions_get_through"),
+    ("euclidean_distance", lambda a, b: norm(a - b), "dimensions_not_checked"),
     ("euclidean_distance", lambda a, b: np.sqrt(np.sum(a - b) ** 2), "summed_before_squaring"),
     ("euclidean_distance", lambda a, b: np.sqrt(np.sum(a**2 - b**2)), "difference_of_squares"),
     ("euclidean_distance", lambda a, b: np.sqrt((a - b) ** 2), "squares_not_summed"),

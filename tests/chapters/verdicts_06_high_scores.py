@@ -43,11 +43,11 @@ WRONG = [
     ("share_beaten", lambda s, b: [np.sum(b < x) / len(s) for x in s], "divided_by_the_scores"),
     ("share_beaten", lambda s, b: np.mean(b < s), "compared_in_pairs"),
     ("share_beaten", lambda s, b: np.searchsorted(b, s) / len(b), "background_not_sorted"),
-    ("softmax_shares", shares(lambda s, x: np.exp(s / x)), "exponential_out_of_range"),
-    ("softmax_shares", shares(lambda s, x: np.exp(s - s.max()) / x), "temperature_has_no_effect"),
-    ("softmax_shares", shares(lambda s, x: np.exp(s / x - s.max())), "exponential_out_of_range"),
+    ("softmax_shares", shares(lambda s, x: np.exp(s / x)), "exponential_overflows"),
+    ("softmax_shares", shares(lambda s, x: np.exp(s - s.max()) / x), "temperature_cancels"),
+    ("softmax_shares", shares(lambda s, x: np.exp(s / x - s.max())), "exponential_overflows"),
     ("softmax_shares", shares(lambda s, x: np.exp((s / x).clip(-700, 700))), "exponents_clipped"),
-    ("softmax_shares", shares(lambda s, x: np.exp((s - s.mean()) / x)), "exponential_out_of_range"),
+    ("softmax_shares", shares(lambda s, x: np.exp((s - s.mean()) / x)), "exponential_overflows"),
     ("spread_by_chance", [1 / 400, 100], "variance_for_deviation"),
     ("spread_by_chance", [0.05, 0.0125], "multiplied_by_the_deviation"),
     ("right_angle_closes_steps", [DOT, sp.sqrt(DOT + 1), 1], "one_length_only"),
@@ -77,7 +77,7 @@ WRONG = [
     (
         "softmax_shares",
         lambda s, x: np.nan_to_num(np.exp(s / x) / sum(np.exp(s / x))),
-        "exponential_out_of_range",
+        "exponential_overflows",
     ),
 ]
 

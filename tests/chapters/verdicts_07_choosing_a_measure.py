@@ -45,7 +45,7 @@ SQUARED = L**2 + 1 - 2 * L * c
 
 WRONG = [
     ("normalize_rows", lambda m: m / norm(m, axis=1), "lengths_not_a_column"),
-    ("normalize_rows", unit, "zero_row_not_refused"),
+    ("normalize_rows", unit, "zero_row_gives_nan"),
     ("normalize_rows", row_by_row, "fractions_cut_off"),
     ("normalize_rows", refusing(lambda m: (m == 0).any()), "refuses_a_good_row"),
     ("normalize_rows", refusing(lambda m: norm(m) == 0), "refuses_only_all_zeros"),

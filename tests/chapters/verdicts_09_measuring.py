@@ -66,16 +66,16 @@ ANSWERS = {
     "reciprocal_rank": [
         (first(lambda d, x: d in good(x), start=0), "ranks_from_zero"),
         (first(lambda d, x: d in x), "grade_zero_counted"),
-        (lambda r, x: float(r[0] in good(x)), "only_rank_one_scores"),
+        (lambda r, x: float(r[0] in good(x)), "gave_up_after_one"),
         (first(lambda d, x: x[d] > 0), "unjudged_document_raises"),
-        (lambda r, x: 1 / max(hits(r, x), default=math.inf), "later_hits_count"),
+        (lambda r, x: 1 / max(hits(r, x), default=math.inf), "kept_going"),
         (lambda r, x: float(any(grades(r, x))), "same_for_every_input"),
     ],
     "average_precision": [
         (lambda r, x: precisions(r, x) / len(hits(r, x)), "missed_documents_forgotten"),
         (lambda r, x: share(precisions(r, x), x), "divided_by_all_judged"),
         (lambda r, x: share(sum(1 / n for n in hits(r, x)), good(x)), "reciprocal_ranks_added"),
-        (lambda r, x: share(precisions(r, x, start=0), good(x)), "one_hit_short"),
+        (lambda r, x: share(precisions(r, x, start=0), good(x)), "hit_counted_late"),
         (lambda r, x: share(precisions(r, x), r), "divided_by_the_length"),
         (lambda r, x: share(len(hits(r, x)), good(x)), "rank_has_no_effect"),
         (

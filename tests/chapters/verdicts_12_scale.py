@@ -115,7 +115,7 @@ WRONG = [
     (
         "exact_search",
         search(lambda s, k: np.argpartition(-s, min(k, s.shape[1]) - 1)[:, :k]),
-        "best_k_out_of_order",
+        "argpartition_not_sorted",
     ),
     ("exact_search", search(partition_at_k), "k_past_the_end"),
     ("exact_search", search(lambda s, k: np.argsort(s)[:, -k:]), "ascending_order"),

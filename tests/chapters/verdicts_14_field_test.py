@@ -130,7 +130,7 @@ WRONG = [
     ("pairwise_auc", auc_guard_and, "no_pairs_gives_nan"),
     ("pairwise_auc", auc_tie_twice, "tie_counted_twice"),
     ("pairwise_auc", lambda a, b: np.mean(a > b.max()), "must_beat_every_negative"),
-    ("standardise_rows", z, "equal_scores_divide_by_zero"),
+    ("standardise_rows", z, "equal_scores_give_nan"),
     ("standardise_rows", z_whole, "whole_matrix"),
     ("standardise_rows", z_no_keepdims, "no_keepdims"),
     ("standardise_rows", z_exact_zero, "rounding_taken_for_spread"),

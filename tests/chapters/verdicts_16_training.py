@@ -79,10 +79,10 @@ WRONG = [
             (lambda s, t: -np.log(np.diag(softmax(s / t, axis=1))).mean(), "share_rounds_to_zero"),
             (
                 lambda s, t: np.mean(np.log(np.exp(s / t).sum(axis=1)) - np.diag(s) / t),
-                "exponential_out_of_range",
+                "exponential_overflows",
             ),
             (lambda s, t: -np.log(np.diag(softmax(s / t, axis=1)) + 1e-9).mean(), "share_clipped"),
-            (shifted_by_the_positive, "exponential_out_of_range"),
+            (shifted_by_the_positive, "exponential_overflows"),
             (unread(lambda s, t: -np.log(s.diagonal() / s.sum(axis=1)).mean()), None),
             (base_ten, "wrong_logarithm"),
             (unread(lambda s, t: np.log(s.diagonal() / t - 999).mean()), "not_a_number"),
@@ -99,7 +99,7 @@ WRONG = [
             ),
             (lambda s, t: score_slopes(s, 1) / t, "softmax_of_the_raw_scores"),
             (lambda s, t: score_slopes(s, t) * t * t, "slopes_times_temperature"),
-            (one_shift, "exponential_out_of_range"),
+            (one_shift, "exponential_overflows"),
         ]
     ),
     ("two_passage_steps", [P, -sp.log(P), (P - 1) / T - (1 - P) / T], "gap_moved_twice"),

@@ -105,15 +105,15 @@ def test_cases_suit_a_quadratic_answer(exercise):
 @pytest.mark.parametrize(
     ("name", "answer", "mistake"),
     [
-        ("top_k", lambda s, k: np.argpartition(-s, k - 1)[:k], "best_k_out_of_order"),
-        ("top_k", lambda s, k: np.argpartition(s, -k)[-k:][::-1], "best_k_out_of_order"),
+        ("top_k", lambda s, k: np.argpartition(-s, k - 1)[:k], "partition_not_sorted"),
+        ("top_k", lambda s, k: np.argpartition(s, -k)[-k:][::-1], "partition_not_sorted"),
         (
             "exact_search",
             lambda q, d, k: (
                 best := np.argpartition(-q @ d.T, k - 1, axis=1)[:, :k],
                 np.take_along_axis(q @ d.T, best, 1),
             ),
-            "best_k_out_of_order",
+            "argpartition_not_sorted",
         ),
     ],
 )

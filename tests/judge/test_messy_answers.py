@@ -91,8 +91,7 @@ def within_angle(cosines, degrees):
     [
         (
             COSINE,
-            "no_square_roots added_the_lengths zero_vector_scores_zero "
-            "differing_dimensions_get_through",
+            "no_square_roots added_the_lengths zero_vector_scores_zero dimensions_not_checked",
         ),
         (FUSION, "ranks_from_zero absent_document_gets_a_vote"),
         (EVERY_HIT, "averaged_over_the_relevant"),
@@ -450,7 +449,7 @@ def closeness_from_faiss(scores):
 def contrastive_loss(scores, temperature):
     s = (scores - scores.max()) / temperature
     return np.mean(np.log(np.exp(s).sum(axis=1)) - np.diag(s))""",
-            "exponential_out_of_range",
+            "exponential_overflows",
             ["overflow"],
         ),
         (

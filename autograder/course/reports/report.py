@@ -7,6 +7,7 @@ from autograder.course.reports.lessons import lessons_for
 from autograder.course.reports.overview import Overview
 from autograder.course.reports.pages import template
 from autograder.course.scores.standings import Standings
+from autograder.judge.headlines import headline
 from autograder.judge.result import inline
 from simbook.errors import SimbookError
 
@@ -24,5 +25,6 @@ def class_report(course: Course, name: str) -> str:
         overview=overview,
         median=statistics.median(overview.scores or [0]),
         lesson=lessons_for(standings.problem_set),
+        headline=headline,
         inline=inline,
     )
