@@ -170,7 +170,7 @@ _NOT_FINITE = Fork(
     "in an array. NumPy has a function that asks whether each number is finite.",
     slip("infinity_gets_through", lambda v: any(np.isnan(v)), lambda v: not all(v < np.inf)),
     "An infinity gets through. `np.isfinite` rules out both signs of it, and NaN too.",
-    slip("one_finite_is_enough", lambda v: not any(np.isfinite(v)), lambda v: all(np.isnan(v))),
+    slip("one_finite_is_enough", lambda v: not any(np.isfinite(v))),
     "A vector gets through if some components are finite. One bad one is enough to refuse it.",
 )
 _ZERO = Fork(
@@ -239,7 +239,7 @@ CAN_BE_COMPARED = kinds.Function(
     model=_comparable,
 )
 
-_TURNED, _MULTIPLIED_OUT, _ = turn_both_steps
+_, _MULTIPLIED_OUT, _ = turn_both_steps
 
 TURN_BOTH_STEPS = kinds.Derivation(
     points=3,
