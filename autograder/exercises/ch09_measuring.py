@@ -232,8 +232,6 @@ RECALL_AT_K = kinds.Function(
 
 _INVERT = Fork(
     lambda hit, index: hit / slips.RANK(index),
-    slip("ranks_from_zero", truediv),
-    "The index, which counts from 0, stands in for the rank. The best document has rank 1.",
     slip("discounted_by_a_logarithm", lambda hit, index: hit / log2(index + 2)),
     "You divide by log₂(rank + 1), as DCG does. Divide by the rank itself.",
     slip("rank_not_inverted", lambda _, index: slips.RANK(index)),

@@ -10,13 +10,13 @@ import numpy as np
 import sympy as sp
 
 from autograder.exercises import slips
-from autograder.exercises.slips import raised, refuse, undefined
+from autograder.exercises.slips import refuse, undefined
 from autograder.judge import kinds
 from autograder.judge.compare import Numbers
 from autograder.judge.forks import slipping
 from autograder.judge.kinds import Fork, Mistake, Rng, Step, explained, known, slip
 from autograder.judge.kinds.symbolic import free
-from solutions.ch10_thresholds import fn, fp, precision_recall_at, threshold_for_precision, tp
+from solutions.ch10_thresholds import fn, fp, precision_recall_at, tp
 
 
 def _draw_two_piles(rng: Rng) -> tuple[list[float], list[float], float]:
@@ -27,14 +27,16 @@ def _draw_two_piles(rng: Rng) -> tuple[list[float], list[float], float]:
 
 
 _ACCEPT = slips.at_least("score", "threshold", backwards="accepted_the_low_scores")
-_ALL_PAIRS = "A denominator counts all pairs. Precision's is the accepted; recall's, the relevant."
 # Each way gives the top and bottom of a fraction.
+_ALL_PAIRS = explained(
+    slip("divided_by_all_pairs", lambda *counts: (counts[0], sum(counts))),
+    "A denominator counts all pairs. Precision's is the accepted; recall's, the relevant.",
+)
 _PRECISION = Fork(
     lambda tp, fp, fn, tn: (tp, tp + fp),
     slip("accuracy_for_precision", lambda tp, fp, fn, tn: (tp + tn, tp + fp + fn + tn)),
     "Your precision is accuracy, which credits rejected pairs too. Look only at the accepted ones.",
-    slip("divided_by_all_pairs", lambda *counts: (counts[0], sum(counts))),
-    _ALL_PAIRS,
+    *_ALL_PAIRS,
     slip("every_relevant_a_hit", lambda tp, fp, fn, tn: (tp + fn, tp + fp)),
     "Your precision counts every relevant pair, accepted or not.",
     slip("odds_for_share", lambda tp, fp, fn, tn: (tp, fp)),
@@ -46,8 +48,7 @@ _PRECISION = Fork(
 )
 _RECALL = Fork(
     lambda tp, fp, fn, tn: (tp, tp + fn),
-    slip("divided_by_all_pairs", lambda *counts: (counts[0], sum(counts))),
-    _ALL_PAIRS,
+    *_ALL_PAIRS,
     slip("every_rejection_a_miss", lambda tp, fp, fn, tn: (tp, tp + fn + tn)),
     "Your recall counts rejected pairs that are not relevant. A miss is rejected and relevant.",
     slip("true_negatives_as_misses", lambda tp, fp, fn, tn: (tp, tp + tn)),
@@ -380,14 +381,6 @@ THRESHOLD_FOR_PRECISION = kinds.Function(
     mistakes=explained(
         slip("highest_score_returned", lambda scores, *_: max(scores)),
         "You return the top score, precise enough or not. Return the lowest that is.",
-        slip(
-            "unreachable_target_hidden",
-            lambda *case: threshold_for_precision(*case) if case[1].any() else None,
-            looks_like=lambda _, actual, expected: (
-                raised(expected) and isinstance(actual, float | int | None)
-            ),
-        ),
-        "Where no threshold is precise enough, yours still returns. It must raise `ValueError`.",
     ),
 )
 
