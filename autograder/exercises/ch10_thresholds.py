@@ -10,13 +10,13 @@ import numpy as np
 import sympy as sp
 
 from autograder.exercises import slips
-from autograder.exercises.slips import refuse, undefined
+from autograder.exercises.slips import raised, refuse, undefined
 from autograder.judge import kinds
 from autograder.judge.compare import Numbers
 from autograder.judge.forks import slipping
 from autograder.judge.kinds import Fork, Mistake, Rng, Step, explained, known, slip
 from autograder.judge.kinds.symbolic import free
-from solutions.ch10_thresholds import fn, fp, precision_recall_at, tp
+from solutions.ch10_thresholds import fn, fp, precision_recall_at, threshold_for_precision, tp
 
 
 def _draw_two_piles(rng: Rng) -> tuple[list[float], list[float], float]:
@@ -381,6 +381,14 @@ THRESHOLD_FOR_PRECISION = kinds.Function(
     mistakes=explained(
         slip("highest_score_returned", lambda scores, *_: max(scores)),
         "You return the top score, precise enough or not. Return the lowest that is.",
+        slip(
+            "unreachable_target_hidden",
+            lambda *case: threshold_for_precision(*case) if case[1].any() else None,
+            looks_like=lambda _, actual, expected: (
+                raised(expected) and isinstance(actual, float | int | None)
+            ),
+        ),
+        "Where no threshold is precise enough, yours still returns. It must raise `ValueError`.",
     ),
 )
 
