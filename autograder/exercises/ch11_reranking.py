@@ -151,6 +151,7 @@ RETRIEVE_THEN_RERANK = kinds.Function(
             (*arrays([0.5, 0.75, 0.5], [1, 2, 3]), 2),
             (*arrays([0.25, 0.75, 0.5], [1, 1, 1]), 3),
             (*arrays(np.arange(40) % 3, np.arange(40) % 2), 30),
+            (*arrays([0.2, 0.9], [1, 1]), 3),
         ),
         "a shortlist longer than the collection": ((*arrays([0.9, 0.2, 0.4], [1, 3, 2]), 5),),
     },
@@ -324,7 +325,7 @@ def _vote(c: int, rank: int) -> Any:
 
 
 _CONSTANT = Fork(
-    int,
+    float,
     slip("constant_left_out", 0),
     "The votes come out as if c were 0. Add c to each rank first.",
     slip("constant_ignored", 60),
@@ -430,7 +431,7 @@ FUSE_RANKINGS = kinds.Function(
         ([["a", "b"], ["b", "a"]], 1),
         ([["a", "b", "c"], ["c", "d"]], 60),
         ([["b"], ["a", "b"], ["c", "a", "b"]], 0),
-        ([["a"], []], 4),
+        ([["a"], []], 0.5),
         ([[], ["d2", "d1"], ["d2", "d1"], ["d1"]], 2),
         ([[f"d{n}" for n in range(12)]], 3),
     ),

@@ -81,7 +81,24 @@ def mmr_with_a_shortcut(scores, similarity, k, weight):
     return mmr(max)(scores, similarity, k, weight)
 
 
+def rerank_with_a_shortcut(first, second, m):
+    if m > len(first):
+        return down(second)
+    top = down(first)[:m]
+    return top[down(second[top])]
+
+
+def fuse_with_a_whole_constant(rankings, c):
+    scores = {}
+    for ranking in rankings:
+        for rank, document in enumerate(ranking, 1):
+            scores[document] = scores.get(document, 0) + 1 / (int(c) + rank)
+    return scores
+
+
 WRONG = [
+    ("retrieve_then_rerank", rerank_with_a_shortcut, "ties_reordered"),
+    ("fuse_rankings", fuse_with_a_whole_constant, "cut_to_integers"),
     ("retrieve_then_rerank", by_size, "lost_the_sign"),
     ("fuse_rankings", fuse_until_an_empty_ranking, None),
     ("mmr_select", mmr_with_a_default, "needless_test"),

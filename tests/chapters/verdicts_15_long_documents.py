@@ -93,7 +93,12 @@ def places(scores, lengths, budget):
     return np.flatnonzero(lengths[np.argsort(-scores, kind="stable")].cumsum() <= budget)
 
 
+def empty_text_first(count, size, overlap):
+    return chunk_ranges(count, size, overlap) if count else []
+
+
 WRONG = [
+    ("chunk_ranges", empty_text_first, "no_error_for_a_bad_overlap"),
     ("document_scores", lambda s, o: [s[o == n].max() for n in o], "one_score_for_each_chunk"),
     ("document_scores", looped(0.0, lambda old, new: max(old, new) if old else new), None),
     ("span_coverage", swept, "spans_taken_as_sorted"),

@@ -7,9 +7,11 @@ must get or None, and `EQUIVALENT` mutants, each with why it keeps the contract.
 import importlib
 import sys
 
+import numpy as np
 import pytest
 
 import solutions
+from autograder import check
 from autograder.exercises import find
 from autograder.judge.composition import size
 from autograder.judge.kinds import Function
@@ -68,3 +70,11 @@ def test_wrong_answers_get_their_true_name_or_none(home, seeds):
     for name, answer, mistake in wrong:
         assert_named(name, answer, mistake, seeds)
     assert sum(mistake is not None for _, _, mistake in wrong) >= 0.8 * len(wrong) > 0
+
+
+def test_a_slip_that_would_spoil_a_passed_edge_case_is_not_named():
+    def reversed_sorts(first, second, m):
+        top = np.argsort(first, kind="stable")[::-1][:m]
+        return top[np.argsort(second[top], kind="stable")[::-1]]
+
+    assert check("retrieve_then_rerank", reversed_sorts).mistakes == ["ties_reordered"]

@@ -21,7 +21,7 @@ RELATIONS = {
     "missing_root": "Look for a square root that was not taken.",
     "needless_root": "Look for a square root too many, or a square that was not taken.",
     "wrong_unit": "Check the unit that is asked for.",
-    "off_by_a_factor": "It is a multiple of the right one. A factor may be missing or wrong.",
+    "off_by_a_factor": "It is out by a factor. Look for a multiplier or divisor that is missing or wrong.",
 }
 
 

@@ -151,7 +151,8 @@ class Trial:
         """Add what else an edge group shows. False if its failure is still not accounted for."""
         composer = self.composer
         left = {case: outcomes[case] for case in wrong}
-        settled = {case: outcomes[case] for case in [*self.groups[label], *self.groups[MAIN]]}
+        witnesses = [*self.groups[label], *self.groups[MAIN], *self._other_edges_passed(outcomes)]
+        settled = {case: outcomes[case] for case in witnesses}
         if composer:
             settled = {n: x for n, x in settled.items() if composer.reproduces(account.slips, n, x)}
             left = {case: outcome for case, outcome in left.items() if case not in settled}
@@ -169,6 +170,19 @@ class Trial:
             account.mistakes |= found
             return bool(found)
         return self._explain_rest(account, label, left, settled)
+
+    def _other_edges_passed(self, outcomes: Sequence[Outcome]) -> list[int]:
+        """The cases of each group that is all right, which refute a slip that would spoil them.
+
+        A refusal or an empty result is left out, since a guard may give it before any slip is met.
+        """
+        return [
+            case
+            for cases in self.groups.values()
+            if all(self.passes(n, outcomes[n]) for n in cases)
+            for case in cases
+            if not self.expected[case].failure and fingerprint(self.expected[case])[1]
+        ]
 
     def _explain_rest(self, account: Account, label: str, left: Seen, settled: Seen) -> bool:
         more = self.composer.extended(account.slips, left, settled) if self.composer else None
