@@ -151,9 +151,9 @@ RETRIEVE_THEN_RERANK = kinds.Function(
             (*arrays([0.5, 0.75, 0.5], [1, 2, 3]), 2),
             (*arrays([0.25, 0.75, 0.5], [1, 1, 1]), 3),
             (*arrays(np.arange(40) % 3, np.arange(40) % 2), 30),
-            (*arrays([0.2, 0.9], [1, 1]), 3),
         ),
         "a shortlist longer than the collection": ((*arrays([0.9, 0.2, 0.4], [1, 3, 2]), 5),),
+        "a tie in a shortlist with room to spare": ((*arrays([0.2, 0.9], [1, 1]), 3),),
     },
     hints=(
         "Sort twice: all the documents by `first`, and then the shortlist alone by `second`.",
@@ -169,6 +169,7 @@ RETRIEVE_THEN_RERANK = kinds.Function(
         slip(
             "ties_reordered",
             lambda x, y, m: len(x) - 1 - retrieve_then_rerank(x[::-1], y[::-1], m),
+            lambda x, y, m: (top := best_first(x)[:m][::-1])[best_first(y[top])],
             looks_like=_tie_in_wrong_order,
         ),
         "A tie goes to the wrong document. Reversing a sort or skipping one can do that, and so "

@@ -56,6 +56,18 @@ def test_the_page_says_what_to_teach_and_whom_to_look_at(graded):
         assert page.evaluate("document.documentElement.scrollWidth") <= 380
 
 
+def test_a_mistake_about_a_line_is_shown_with_that_line_as_text(room):
+    unused = """def angle_degrees(a, b):
+    angle = np.arccos(np.clip(cosine_similarity(a, b), -1, 1))
+    np.degrees(angle)  # <img src=x>
+    return angle
+"""
+    room.hand_in("student01", room.solved(angle_degrees=unused))
+    assert room.run("grade", "ps1") == room.run("report", "ps1") == 0
+    page = (room.root / "reports/ps1.html").read_text(encoding="utf-8")
+    assert "In one answer, <code>line 3:  np.degrees(angle)" in page and "<img" not in page
+
+
 def test_there_is_no_report_before_grading(room, capsys):
     assert room.run("report", "ps1") == 1
     assert "simbook course grade ps1" in capsys.readouterr().err

@@ -72,7 +72,7 @@ def test_wrong_answers_get_their_true_name_or_none(home, seeds):
     assert sum(mistake is not None for _, _, mistake in wrong) >= 0.8 * len(wrong) > 0
 
 
-def test_a_slip_that_would_spoil_a_passed_edge_case_is_not_named():
+def test_a_mistake_that_fails_two_kinds_of_edge_case_gets_one_name():
     def reversed_sorts(first, second, m):
         top = np.argsort(first, kind="stable")[::-1][:m]
         return top[np.argsort(second[top], kind="stable")[::-1]]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from autograder.course.reports.summary import held_comments
 from autograder.course.scores.marks import Mark
 from autograder.course.scores.standings import Standing
-from autograder.judge.result import MENDED, Result, Status
+from autograder.judge.result import LOOK_AT, MENDED, Result, Status
 from autograder.notebooks.marked import State
 
 NEEDS_HELP_BELOW = 0.5  # of the points that are settled
@@ -23,6 +23,7 @@ class CommonMistake:
     name: str
     explanations: Counter[str] = field(default_factory=Counter)
     taught: tuple[int, str] | None = None
+    lines: dict[str, str] = field(default_factory=dict)  # a line that each explanation was said of
 
     @property
     def students(self) -> int:
@@ -33,6 +34,11 @@ class CommonMistake:
     def explanation(self) -> str:
         """What most of them were told."""
         return self.explanations.most_common(1)[0][0]
+
+    @property
+    def line(self) -> str:
+        """The code that one of them was pointed to, if any."""
+        return self.lines.get(self.explanation, "")
 
 
 @dataclass
@@ -170,6 +176,10 @@ class Overview:
             for mistake, explanation in [(result.mistake, result.explanation), *result.further]:
                 common = self.mistakes.setdefault((name, mistake), CommonMistake(name, mistake))
                 common.explanations[explanation.removeprefix(MENDED)] += 1
+            pointed_to = [text for label, text in result.details if label == LOOK_AT]
+            if len(pointed_to) == 1 and not result.further:  # so the line is this mistake's
+                lines = self.mistakes[name, result.mistake].lines
+                lines.setdefault(result.explanation, pointed_to[0])
             if result.taught:
                 self.mistakes[name, result.mistake].taught = result.taught
 

@@ -14,7 +14,7 @@ from autograder.judge.kinds.trial import MAIN, Account, Trial
 from autograder.judge.observe import Outcome
 from autograder.judge.reading.findings import TRACED_CASES, Findings, Inquiry, Line, Spot, Trust
 from autograder.judge.reading.wording import KINDS
-from autograder.judge.result import Details
+from autograder.judge.result import LOOK_AT, Details
 from autograder.judge.symptoms import Symptom, symptom
 
 CHANGES_INPUT = (
@@ -199,7 +199,7 @@ def _lines(spots: Sequence[Spot], *, is_named: bool) -> list[tuple[str, str]]:
     """A line whose slip has no name is set apart, or another's name would seem to be about it."""
     labels: dict[str, str] = {}
     for spot in sorted(spots, key=lambda spot: not spot.trust):
-        label = "Also check" if is_named and not spot.trust else "Look at"
+        label = "Also check" if is_named and not spot.trust else LOOK_AT
         if spot.line:
             labels.setdefault(f"line {spot.number}:  {spot.line}", label)
     return [(label, line) for line, label in labels.items()]

@@ -185,12 +185,13 @@ class Trial:
         ]
 
     def _explain_rest(self, account: Account, label: str, left: Seen, settled: Seen) -> bool:
+        resembled = self._resembled(label, left, account.slips)
+        if resembled.keys() & account.mistakes.keys():
+            return True  # one that is named already will do, and a second would be a guess
         more = self.composer.extended(account.slips, left, settled) if self.composer else None
         if more is not None:
             account.slips, found = (*account.slips, *more), named(more)
-        elif not (
-            found := self._copied(label, left) or self._resembled(label, left, account.slips)
-        ):
+        elif not (found := self._copied(label, left) or resembled):
             return False
         account.mistakes |= {k: why for k, why in found.items() if k not in account.mistakes}
         return True
