@@ -201,6 +201,8 @@ _INVERSE = Fork(
     "The cosine is undone as if it were a sine or a tangent. Its own inverse is `arccos`.",
     slip("straight_line", lambda x: (1 - x) * np.pi / 2, lambda x: x * np.pi / 2),
     "You map the cosine to an angle along a straight line. It is a curve: undo it with `arccos`.",
+    slip("obtuse_angles_negative", lambda x: np.arccos(x) - np.pi * (x < -1e-12)),
+    "An angle past 90° comes out 180° too low, as from `arctan`. `arccos` covers 0° to 180°.",
     slip("reciprocal_for_inverse", lambda cosine: 1 / np.cos(cosine), np.reciprocal),
     "The −1 in cos⁻¹ means undoing the cosine, which is `np.arccos`, and not one over something.",
 )

@@ -137,7 +137,7 @@ _AS_COSINE_DISTANCE = explained(
 )
 _UNSQUARED = ((1, 2), (1, 2**0.5), (0.5, 2))
 _UNHALVED = ((1, 1), (0.5, 0.5), (1, 0.25), (2, 1))
-_WAYS_BACK = {
+_WAYS_BACK: dict[str, Fork] = {
     "cosine_distance": Fork(
         lambda x: 1 - x,
         slip("cosine_distance", float),
@@ -161,7 +161,10 @@ _WAYS_BACK = {
         "It is the square of a plain distance that equals 2 − 2 cos θ. Square it before you halve.",
         slip("distance_halved_wrongly", *(lambda x, a=a, b=b: a - b * x**2 for a, b in _UNHALVED)),
         "For a plain distance, the halving has gone astray: solve d² = 2 − 2 cos θ.",
+        slip("chord_for_angle", np.cos),
+        "You take a plain distance for an angle. It is the straight line between the two tips.",
         *_AS_COSINE_DISTANCE,
+        harmless=[lambda x: _WAYS_BACK["squared_distance"](x**2)],
     ),
     "squared_distance": Fork(
         lambda x: 1 - x / 2,

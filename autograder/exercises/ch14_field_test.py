@@ -238,7 +238,7 @@ _FLAT = Fork(
     "Rounding can leave equal scores with a spread just above 0, and one rounding error is then "
     "divided by another. A row is flat whenever its largest score is its smallest.",
     slip("equal_scores_give_nan", False),
-    "A row of equal scores is still divided by its spread, which is 0. It must come back as zeros.",
+    "A row of equal scores breaks down, as a division by its spread of 0 does. It must be zeros.",
     slip("one_flat_row_zeroes_all", lambda scores: (np.ptp(scores, axis=1) == 0).any()),
     "One row of equal scores turns your whole result to zeros. Only that row should be.",
     slip("two_scores_decide", lambda x: x[:, :1] == x[:, -1:], lambda x: x[:, :1] == x[:, 1:2]),

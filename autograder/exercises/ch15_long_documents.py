@@ -323,6 +323,7 @@ DOCUMENT_SCORES = kinds.Function(
         _owned([0.3, 1.0, 0.6, -0.1, 0.2], [1, 0, 1, 2, 2]),
         _owned([0.4], [0]),
         _owned([0.6, 0.125, 0.6], [2, 0, 1]),
+        _owned([4.5, 9.25, 2.5, 7.5, 1.5], [0, 1, 2, 3, 0]),
     ),
     random=_chunks_of_documents,
     edges={

@@ -546,7 +546,8 @@ LIFT_DOCUMENTS = kinds.Function(
             arrays([[1, 1, 1], [1, 0, 0]]),
             arrays([[1, 0], [1, 1]]),
             arrays([[2, 3], [-1, 2], [0, 1]]),
-        )
+        ),
+        "an array of integers": ((np.array([[3, 4], [1, 1]]),),),
     },
     accepts=_lifted_alike,
     hints=(

@@ -234,6 +234,10 @@ SHARE_AS_LUCKY = kinds.Function(
     why="If neither system is better, each difference was as likely to have the other sign. The "
     "share says how often luck alone would do as much as you saw.",
     model=_as_lucky,
+    mistakes=explained(
+        slip("one_side_doubled", lambda d, signs: min(1, 2 * np.mean(signs @ d >= abs(d.sum())))),
+        "You double one side's share. These rows need not be balanced, so count both sides.",
+    ),
 )
 
 

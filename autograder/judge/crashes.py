@@ -6,6 +6,7 @@ from typing import NamedTuple
 from autograder.judge.observe import Failure
 
 UNEXPLAINED = "raised_an_exception"
+FLAT_BESIDE_ROWS = "flat_array_beside_rows"
 FUNCTION = r"'(?:builtin_function_or_method|function|method|numpy\.ufunc|numpy\._ArrayFunction\w+)'"
 NUMBER = r"'(?:int|float|bool|numpy\.(?:int|float|bool)\w*)'"
 WORDS = {
@@ -104,11 +105,17 @@ CRASHES = (
     Crash(
         "fraction_for_a_count",
         r"float\d*' object cannot be interpreted as an integer|slice indices must be integers"
-        r"|indices must be integers or slices, not (?:numpy\.)?float|only integers, slices"
-        r"|arrays used as indices must be of integer",
+        r"|indices must be integers or slices, not (?:numpy\.)?float|only integers, slices",
         "Something on the line below is taken for an index, a count or an axis, and is not an "
         "integer. Note that `/` always gives a float, that `for x in a` gives items and not "
         "indices, and that the second argument of `np.max` is an axis.",
+    ),
+    Crash(
+        "fraction_for_a_count",
+        "arrays used as indices must be of integer",
+        "The line below indexes with an array that does not hold integers. Print its `.dtype`: "
+        "`np.zeros`, `/` and anything joined to an empty list or array give floats, even whole "
+        "ones.",
     ),
     Crash(
         "array_for_one_index",
@@ -207,6 +214,12 @@ CRASHES = (
         "It asks for the least or the greatest of no items at all. Find out why there are none, "
         "and whether that case needs a test.",
     ),
+    Crash(
+        FLAT_BESIDE_ROWS,
+        r"broadcast together with shapes \((\d+),\d+\) \(\1,\)",
+        "A flat array with one number for each row meets a matrix, and NumPy lines it up with the "
+        "columns. To go with the rows it must be a column, as `keepdims=True` leaves it.",
+    ),
     # These have many causes, so they get advice and no name of their own.
     Crash(
         UNEXPLAINED,
@@ -236,7 +249,8 @@ CRASHES = (
         "A divisor on the line below comes to 0. Work out what it holds there.",
     ),
 )
-NAMED = frozenset(crash.name for crash in CRASHES) - {UNEXPLAINED}
+# Those that say more than a guessed edit does.
+NAMED = frozenset(crash.name for crash in CRASHES) - {UNEXPLAINED, FLAT_BESIDE_ROWS}
 
 
 def explain(failure: Failure) -> tuple[str, str]:

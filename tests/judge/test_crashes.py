@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from autograder.judge.crashes import CRASHES, NAMED, UNEXPLAINED, explain
+from autograder.judge.crashes import CRASHES, UNEXPLAINED, explain
 from autograder.judge.observe import Failure, call
 
 LINES = [
@@ -13,6 +13,8 @@ LINES = [
     ("raise NotImplementedError", "unfinished", "still reaches"),
     ("sum = sum(a)", "used_before_it_is_set", "reads `sum`"),
     ("a > 0 and a < 2", "array_in_a_test", "`.any()`"),
+    ("a[np.zeros(1)]", "fraction_for_a_count", "`.dtype`"),
+    ("np.ones((3, 7)) / np.ones(3)", "flat_array_beside_rows", "must be a column"),
     ("math.sqrt(a)", "array_for_a_number", "every item"),
     ("[].append[1]", "square_brackets_on_a_function", "round ones"),
     ("np.sum[a]", "square_brackets_on_a_function", "round ones"),
@@ -76,7 +78,7 @@ def test_an_exception_is_named_and_explained(line, name, words):
 
 
 def test_every_entry_is_provoked():
-    assert {name for _, name, _ in LINES} == {*NAMED, UNEXPLAINED}
+    assert {name for _, name, _ in LINES} == {crash.name for crash in CRASHES}
     said = [explained(line)[1] for line, _, _ in LINES]
     for crash in CRASHES:
         assert any(crash.explanation.rpartition("}")[2] in words for words in said), crash.sign

@@ -2,6 +2,7 @@
 
 import solutions
 from autograder.exercises import find
+from autograder.judge.crashes import NAMED
 from autograder.judge.headlines import REWORDED
 from autograder.judge.result import Result, Status
 
@@ -16,4 +17,4 @@ def test_a_reworded_mistake_keeps_its_name():
 def test_every_reworded_name_is_a_known_mistake():
     records = [find(name) for name in solutions.homes()]
     known = {x.name for r in records for x in (*r.mistakes, *getattr(r, "slips", ()))}
-    assert set(REWORDED) - known == set()
+    assert set(REWORDED) - known - NAMED == set()

@@ -21,7 +21,7 @@ RELATIONS = {
     "missing_root": "Look for a square root that was not taken.",
     "needless_root": "Look for a square root too many, or a square that was not taken.",
     "wrong_unit": "Check the unit that is asked for.",
-    "off_by_a_factor": "It is out by a factor. Look for a multiplier or divisor that is missing or wrong.",
+    "off_by_a_factor": "Look for a factor that is missing or wrong, above or below the line.",
 }
 
 

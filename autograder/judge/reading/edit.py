@@ -102,6 +102,21 @@ def called(node: ast.AST) -> str:
     return ""
 
 
+def operand(node: ast.AST) -> ast.expr | None:
+    """What a call works on: the `x` of `np.sum(x)` and of `x.sum()`."""
+    match node:
+        case ast.Call(ast.Attribute(owner), arguments):
+            root = owner
+            while isinstance(root, ast.Attribute):
+                root = root.value
+            if getattr(root, "id", "") not in ("np", "numpy", "math"):
+                return owner
+            return next(iter(arguments), None)
+        case ast.Call(_, [first, *_]):
+            return first
+    return None
+
+
 def parameters(function: ast.FunctionDef) -> list[str]:
     """The names that arguments are passed to."""
     return [argument.arg for argument in [*function.args.posonlyargs, *function.args.args]]
@@ -127,6 +142,11 @@ def name(identifier: str) -> ast.Name:
 def calling(function: str, *arguments: ast.expr) -> ast.Call:
     """A node that calls a built-in function."""
     return ast.Call(name(function), list(arguments), [])
+
+
+def method(owner: ast.expr, function: str, *arguments: ast.expr) -> ast.Call:
+    """A node that calls a value's method."""
+    return ast.Call(ast.Attribute(owner, function, ast.Load()), list(arguments), [])
 
 
 def number(node: ast.AST) -> float | None:

@@ -29,6 +29,7 @@ OPERATORS: dict[type, tuple[type, ...]] = {
     ast.Div: (ast.Mult, ast.Sub),
     ast.MatMult: (ast.Mult,),
     ast.Pow: (ast.Mult,),
+    **dict.fromkeys([ast.BitXor, ast.BitAnd, ast.BitOr], (ast.Sub,)),  # between sets
 }
 BOUNDARIES: dict[type, type] = {ast.Lt: ast.LtE, ast.LtE: ast.Lt, ast.Gt: ast.GtE, ast.GtE: ast.Gt}
 OPPOSITES: dict[type, tuple[type, ...]] = {
@@ -50,8 +51,12 @@ RELATIVES = {
         "union intersection difference", "setdiff1d setxor1d intersect1d",
     ],
 }  # fmt: skip
-WITH_AN_AXIS = {"sum", "mean", "norm", "max", "min", "std", "var", "any", "all", "argsort", "sort"}
-NEW_ARRAYS = {"copy", "zeros_like", "empty_like", "array", "full"}
+WITH_AN_AXIS = {
+    "sum", "mean", "norm", "max", "min", "std", "var", "any", "all", "argsort", "sort", "flip",
+    "argmax", "argmin", "cumsum",
+}  # fmt: skip
+NEW_ARRAYS = {"copy", "zeros_like", "empty_like", "array", "full", "repeat"}
+BLANK_ARRAYS = {"zeros", "ones", "empty", "zeros_like", "ones_like", "empty_like"}
 SETTINGS = {"ddof", "side", "right", "ord", "bias", "order", "method"}
 STEPS: tuple[Callable[[ast.expr], ast.expr], ...] = (
     lambda x: calling("abs", x),
@@ -111,7 +116,7 @@ def _tree(chain: list[Any], at: ast.AST) -> Any:
 def integers(slot: Slot, node: ast.AST) -> Iterator[Edit]:
     """Hold fractions where the code holds whole numbers."""
     is_a_type = getattr(node, "id", "") == "int" and slot.key != "func"
-    if is_a_type or getattr(node, "attr", "") in ("int8", "int16", "int32", "int64"):
+    if is_a_type or getattr(node, "attr", "") in ("int8", "int16", "int32", "int64", "dtype"):
         yield replacing("cut_to_integers", slot, name("float"), trust=Trust.SURE)
     elif isinstance(node, ast.Call) and called(node) in NEW_ARRAYS and not node.keywords:
         yield replacing("cut_to_integers", slot, ours("floats", node, at=node), trust=Trust.SURE)
@@ -177,6 +182,11 @@ def calls(slot: Slot, node: Any) -> Iterator[Edit]:
             if axis:
                 yield replacing("wrong_axis", slot, having(**axis))
             yield replacing("wrong_axis", slot, having(**axis, keepdims=True))
+        if node.args and (given := number(node.args[-1])) in (0, 1) and function != "norm":
+            turned = like(node, args=[*node.args[:-1], ast.Constant(1 - given)])
+            yield replacing("wrong_axis", slot, turned)
+            kept = ast.keyword("keepdims", ast.Constant(value=True))
+            yield replacing("wrong_axis", slot, like(turned, keywords=[kept]))
         if any(keyword.arg == "keepdims" for keyword in node.keywords):
             yield replacing("column_for_a_row", slot, having(keepdims=False))
     if function in ("where", "nonzero") and len(node.args) == 1:
@@ -191,6 +201,9 @@ def calls(slot: Slot, node: Any) -> Iterator[Edit]:
     if function in ("sorted", "sort"):
         for reverse in (True, False):
             yield replacing("wrong_direction", slot, having(reverse=reverse))
+    if function in ("sort", "lexsort") and node.args:
+        backwards = ast.Subscript(node, ast.Slice(step=ast.Constant(-1)), ast.Load())
+        yield replacing("wrong_direction", slot, backwards)
     if function in ("argsort", "argpartition") and node.args:
         negated = [ast.UnaryOp(ast.USub(), node.args[0]), *node.args[1:]]
         yield replacing("wrong_direction", slot, like(node, args=negated))
@@ -233,7 +246,7 @@ def operators(slot: Slot, node: ast.AST) -> Iterator[Edit]:
         case ast.Call(_, [first, second, *rest]) if called(node) != "reshape":
             yield replacing("swapped_round", slot, like(node, args=[second, first, *rest]))
         case ast.UnaryOp(ast.USub(), operand):
-            yield replacing("wrong_operator", slot, operand)
+            yield replacing("sign_turned_round", slot, operand)
         case ast.Attribute(matrix, "T"):
             yield replacing("wrong_axis", slot, matrix)
         case ast.Compare(left, [ast.Eq()], [right]):
@@ -244,7 +257,8 @@ def operators(slot: Slot, node: ast.AST) -> Iterator[Edit]:
 
 
 def _is_plain(node: ast.AST) -> bool:
-    return isinstance(node, ast.Name | ast.Subscript) or getattr(node, "attr", "") == "T"
+    is_a_matrix = getattr(node, "attr", "") == "T" or called(node) == "diag"
+    return is_a_matrix or isinstance(node, ast.Name | ast.Subscript)
 
 
 def constants(slot: Slot, node: ast.AST) -> Iterator[Edit]:
@@ -267,7 +281,7 @@ def added_steps(slot: Slot, node: Any) -> Iterator[Edit]:
     is_result = isinstance(slot.holder, ast.Return)
     is_whole = slot.key == "value" and isinstance(slot.holder, ast.Assign | ast.AugAssign)
     is_plain = isinstance(node, ast.Constant | ast.List) or (is_whole and type(node) is ast.Name)
-    if (is_result or is_whole) and not is_plain:
+    if (is_result or is_whole) and not is_plain and called(node) not in BLANK_ARRAYS:
         if not isinstance(node, ast.Compare):  # which a root would only turn into numbers
             yield replacing("root_missing", slot, _root(node))
         for step in STEPS:

@@ -89,12 +89,13 @@ class Gauge:
         for case, right in zip(self.inputs, self.clues.landmarks, strict=False):
             self._run(unedited, case)
             before = self._variables()
+            had = frozenset().union(*(numbers for numbers in before.values() if numbers <= right))
             self._run(built, case)
             for variable, numbers in self._variables().items():
                 if not numbers <= right:
                     gained[variable] -= len(self.clues.landmarks)
-                elif not before.get(variable, numbers) <= right:
-                    gained[variable] += 1
+                elif not before.get(variable, numbers) <= right and not numbers < had:
+                    gained[variable] += 1  # which merely picking from right values is not
         return max(gained.values(), default=0) >= 2
 
     def _run(self, built: object, case: Arguments, steps: int = MAX_STEPS) -> Outcome:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from autograder.judge.reading import formulas, places, surplus
+from autograder.judge.reading import formulas, habits, places, surplus
 from autograder.judge.reading.edit import Edit, Found, Slot, called, slots
 from autograder.judge.reading.findings import Trust
 from autograder.judge.reading.statements import statement_edits
@@ -27,6 +27,8 @@ def guessed_edits(function: ast.FunctionDef, held: places.Held) -> Iterator[Edit
     yield from each(
         formulas.integers, formulas.booleans, surplus.afterthoughts, surplus.needless_tests
     )
+    yield from each(habits.notation, habits.counting_from_one)
+    yield from habits.dict_values(found, held)
     yield from places.copies(function)
     yield from places.counts(function)
     yield from each(formulas.brackets, places.ends, formulas.calls, places.indexing)

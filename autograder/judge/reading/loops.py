@@ -12,6 +12,7 @@ from autograder.judge.reading.edit import (
     called,
     calling,
     iterated,
+    method,
     name,
     names,
     number,
@@ -144,7 +145,7 @@ def _half_changed(place: Slot, block: list[Any], position: int) -> Iterator[Edit
                     if not isinstance(slot.holder, ast.Subscript) and ast.unparse(node) == words
                 ]
                 if changes:
-                    copy = ast.Call(ast.Attribute(whole, "copy", ast.Load()), [], [])
+                    copy = method(whole, "copy")
                     kept = [*block[:position], assignment(before, copy, line), *block[position:]]
                     yield Edit("half_changed", line, [*changes, (place, kept)], words, Trust.SAFE)
 
@@ -179,6 +180,11 @@ def _short_ranges(function: ast.FunctionDef, loop: ast.For) -> Iterator[Edit]:
     }
     if len(ends) == 2 and number(ends[0]) == 1 and ast.Sub not in shifts and not firsts & indexed:
         yield replacing("skips_the_first", Slot(ends, 0), ast.Constant(0), trust=Trust.SAFE)
+    places = {ast.unparse(node.slice) for node in inside if isinstance(node, ast.Subscript)}
+    is_from_one = len(ends) == 2 and number(ends[0]) == 1 and not isinstance(ends[1], ast.BinOp)
+    if is_from_one and f"{index} - 1" in places and index not in places:
+        further = ast.BinOp(ends[1], ast.Add(), ast.Constant(1))
+        yield replacing("stops_one_short", Slot(ends, 1), further, trust=Trust.SAFE)
 
 
 def _misread_items(loop: ast.For) -> Iterator[Edit]:

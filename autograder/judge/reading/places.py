@@ -15,6 +15,7 @@ from autograder.judge.reading.edit import (
     calling,
     iterated,
     like,
+    method,
     name,
     names,
     number,
@@ -75,7 +76,7 @@ def indexing(slot: Slot, node: ast.AST) -> Iterator[Edit]:
         case ast.Subscript(ast.Attribute(_, "shape"), ast.Constant(0 | 1 as axis)):
             yield replacing("wrong_axis", Slot(node, "slice"), ast.Constant(1 - axis))
         case ast.Subscript(ast.Name() as table, key, ast.Load()):
-            fetched = ast.Call(ast.Attribute(table, "get", ast.Load()), [key, ast.Constant(0)], [])
+            fetched = method(table, "get", key, ast.Constant(0))
             yield replacing("missing_key", slot, fetched, table.id, Trust.SAFE)
         case ast.Slice(ast.UnaryOp(ast.USub(), count), None, None):
             yield replacing("wrong_end", slot, ast.Slice(None, count))
@@ -159,7 +160,7 @@ def copies(function: ast.FunctionDef) -> Iterator[Edit]:
                 [ast.Name(second)],
                 ast.Name() | ast.Subscript(ast.Name(), ast.Slice(None, None, None)) as first,
             ) if second in written:
-                copy = ast.Call(ast.Attribute(first, "copy", ast.Load()), [], [])
+                copy = method(first, "copy")
                 yield replacing("not_a_copy", Slot(node, "value"), copy, second, Trust.SURE)
 
 

@@ -4,13 +4,23 @@ import ast
 from collections.abc import Iterator
 from typing import Any
 
-from autograder.judge.reading.edit import Edit, Slot, called, calling, like, name, number, replacing
+from autograder.judge.reading.edit import (
+    Edit,
+    Slot,
+    called,
+    calling,
+    like,
+    name,
+    number,
+    operand,
+    replacing,
+)
 from autograder.judge.reading.findings import Trust
 
 LIMITS = {"clip", "maximum", "minimum"}
 STEPS = {
     "sign", "sqrt", "square", "sum", "mean", "max", "min", "cos", "arccos", "exp", "log", "degrees",
-    "radians", "reversed", "flip", "squeeze", "accumulate", "cumsum", "ceil", "floor", "flatten",
+    "radians", "reversed", "flip", "accumulate", "cumsum", "ceil", "floor", "flatten",
 }  # fmt: skip
 SUMMARIES = {"all", "any", "mean"}
 TINY = 0.01
@@ -22,11 +32,11 @@ def afterthoughts(slot: Slot, node: Any) -> Iterator[Edit]:
     def without(slip: str, rest: ast.AST, subject: str = "") -> Edit:
         return replacing(slip, slot, rest, subject, Trust.SAFE)
 
-    match node, called(node), _subject(node):
+    match node, called(node), operand(node):
         case _, "sorted" | "sort", ast.expr() as inner:
             yield without("needless_sort", inner)
         case ast.Subscript(inner, ast.Slice(None, None, ast.UnaryOp())), _, _:
-            if called(inner) in ("sorted", "sort") and (unsorted := _subject(inner)):
+            if called(inner) in ("sorted", "sort") and (unsorted := operand(inner)):
                 yield without("needless_sort", unsorted)
         case ast.Subscript(ast.Name(items) as whole, ast.Call(_, [key]) as order), _, _:
             if called(order) == "argsort" and ast.unparse(key) in (items, f"-{items}"):
@@ -67,21 +77,6 @@ def _is_fixed(node: ast.expr) -> bool:
     return isinstance(node, ast.Constant) or number(node) is not None
 
 
-def _subject(node: ast.AST) -> ast.expr | None:
-    """What a call works on: the `x` of `np.sum(x)` and of `x.sum()`."""
-    match node:
-        case ast.Call(ast.Attribute(owner), arguments):
-            root = owner
-            while isinstance(root, ast.Attribute):
-                root = root.value
-            if getattr(root, "id", "") not in ("np", "numpy", "math"):
-                return owner
-            return next(iter(arguments), None)
-        case ast.Call(_, [first, *_]):
-            return first
-    return None
-
-
 def needless_tests(slot: Slot, node: Any) -> Iterator[Edit]:
     """Let through what a test, a slice or a `break` keeps out."""
     match node:
@@ -118,13 +113,13 @@ def needless_steps(slot: Slot, node: Any) -> Iterator[Edit]:
     """Take out a part of a formula, or a whole statement."""
     match node:
         case ast.Return(ast.Call() as result) if called(result) in SUMMARIES and (
-            each := _subject(result)
+            each := operand(result)
         ):
             yield replacing("one_result_for_all", Slot(node, "value"), each, called(result))
         case ast.BinOp(left, _, right):
             yield replacing("step_too_many", slot, left)
             yield replacing("step_too_many", slot, right)
-        case ast.Call() if called(node) in STEPS and (inner := _subject(node)):
+        case ast.Call() if called(node) in STEPS and (inner := operand(node)):
             for kept in node.args if len(node.args) == 2 else [inner]:
                 yield replacing("step_too_many", slot, kept, called(node))
         case ast.Subscript(whole, ast.Slice(None, None, ast.UnaryOp()), ast.Load()):

@@ -85,6 +85,9 @@ KINDS = {
     "doubled_sign": Kind(
         "Python has no `++` or `--`, so this line leaves `{}` as it was.", overrules=True
     ),
+    "keys_for_values": Kind(
+        "This line goes through the keys of `{}`, and needs what is stored under them."
+    ),
     # Loops
     "return_inside_the_loop": Kind(
         "This line ends the function during the loop's first pass, before the rest have had their "
@@ -180,6 +183,12 @@ KINDS = {
     "indices_from_one": Kind(
         "This line counts from 1 to n, and here the count must run from 0 to n − 1, as indices do."
     ),
+    "slice_from_one": Kind(
+        "The slice on this line starts at 1, and so misses the first item. Indices start at 0."
+    ),
+    "slice_one_short": Kind(
+        "The slice on this line keeps one item too few. A slice already stops before its end."
+    ),
     "indices_for_ids": Kind("This line uses a position where the item in that position is needed."),
     "items_for_indices": Kind(
         "This line gives the item in a position, where the position is needed."
@@ -215,6 +224,18 @@ KINDS = {
         "pairs every item of a column with every item of a row.",
         shows_by_a_gain=True,
     ),
+    "axis_squeezed_out": Kind(
+        "`squeeze` drops every axis of size 1, so a single row or column loses its shape."
+    ),
+    "sum_down_the_columns": Kind(
+        "Python's own `sum` adds a matrix's rows together, which gives a total for each column. "
+        "This line needs a total for each row.",
+        shows_by_a_gain=True,
+    ),
+    "flat_array_transposed": Kind(
+        "A flat array is neither a row nor a column, so `.T` leaves it as it is. This line needs "
+        "a column times a row, which is a matrix."
+    ),
     "reshaped_not_transposed": Kind(
         "`reshape` deals the numbers out again in the same order. It does not turn rows into "
         "columns."
@@ -245,6 +266,14 @@ KINDS = {
     "and_for_or": Kind(
         "This line confuses all with any, `and` with `or`, or `&` with `|`. Must every condition "
         "hold, or is one enough?"
+    ),
+    "word_between_sets": Kind(
+        "`and` and `or` give back one of their two sides whole. They do not find what two "
+        "collections share, or join them."
+    ),
+    "braces_for_an_empty_set": Kind("`{{}}` is an empty dict, and no set is ever equal to that."),
+    "tilde_on_numbers": Kind(
+        "`~` means “not” only for booleans. On whole numbers it flips bits, so 0 becomes −1."
     ),
     "elif_for_if": Kind(
         "`elif` is skipped whenever the test before it passes, and this one is needed either way."
@@ -328,6 +357,11 @@ KINDS = {
     ),
     "wrong_operator": Kind(
         "An operator on this line is not the one that is needed.", is_vague=True
+    ),
+    "sign_turned_round": Kind(
+        "The minus sign on this line leaves values the wrong way round for what follows.",
+        is_vague=True,
+        shows_by_a_gain=True,
     ),
     "wrong_constant": Kind(
         "A fixed number on this line is not the one that is needed.", is_vague=True
