@@ -68,6 +68,8 @@ DIFFERING_DIMENSIONS = (
     arrays([1, 2, 3], [2]),
     arrays([1, 2], [3, 1, 2]),
 )
+# Python's `is` takes two equal lengths for the same only up to 256.
+EMBEDDING_SIZED = arrays(np.arange(384) % 5 - 1, np.arange(384) % 3 + 1)
 ZERO_VECTORS = (arrays([0, 0, 0], Q), arrays(Q, [0, 0, 0]))
 
 MANY_TIES = np.arange(60) * 7 % 3 / 4  # an unstable sort often keeps a few ties in order by luck

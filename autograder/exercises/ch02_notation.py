@@ -12,7 +12,7 @@ from autograder.judge import kinds, pictures
 from autograder.judge.compare import Numbers
 from autograder.judge.kinds import Fork, Rng, Step, explained, slip
 from autograder.judge.kinds.symbolic import free, is_expanded
-from solutions.ch02_notation import a1, a2, b1, b2, c, s, turn_both_steps
+from solutions.ch02_notation import a1, a2, b1, b2, c, can_be_compared, s, turn_both_steps
 
 ARROW_BETWEEN_TIPS = kinds.Exact(
     points=1,
@@ -225,6 +225,7 @@ CAN_BE_COMPARED = kinds.Function(
         arrays([0.002, 0], [0, 0.002]),
         arrays([1, 2, -np.inf], Q),
         arrays(Q, [1, 2, np.inf]),
+        cases.EMBEDDING_SIZED,
         *cases.ZERO_VECTORS,
         *cases.DIFFERING_DIMENSIONS,
     ),
@@ -237,6 +238,7 @@ CAN_BE_COMPARED = kinds.Function(
     ),
     why="These are the assumptions that numbers can reveal. Which model made them is not one.",
     model=_comparable,
+    mistakes=(slips.long_vectors_refused(can_be_compared),),
 )
 
 _, _MULTIPLIED_OUT, _ = turn_both_steps

@@ -77,6 +77,7 @@ DOT_PRODUCT = kinds.Function(
         arrays([100, 100], [100, 100]),
         (Q, D1),
         (Q, D3),
+        cases.EMBEDDING_SIZED,
         arrays([1, 2], [-2, 1]),
         arrays([0, 0, 0], Q),
         arrays([0.5, 0.25], [0.5, 1.5]),
@@ -104,6 +105,7 @@ DOT_PRODUCT = kinds.Function(
         "You work in int8, which holds only −128 to 127 and wraps round in silence: [100, 100] "
         "with itself gives 32, not 20,000. Stay in floats.",
         slips.unchecked_dimensions(dot_product),
+        slips.long_vectors_refused(dot_product),
     ),
 )
 

@@ -141,7 +141,7 @@ _REFUSED = {
 COSINE_SIMILARITY = kinds.Function(
     points=3,
     done_by=("simbook.retrieval.cosine_scores",),
-    examples=(*_PAIRS, arrays([256, 256], [256, 256]), arrays([2], [-3])),
+    examples=(*_PAIRS, arrays([256, 256], [256, 256]), arrays([2], [-3]), cases.EMBEDDING_SIZED),
     random=cases.vector_pair,
     edges=_REFUSED,
     picture=pictures.cosines,
@@ -161,6 +161,7 @@ COSINE_SIMILARITY = kinds.Function(
         "with itself it gives ∞ / ∞, which is NaN. Stay in float64 or float32.",
         *slips.unchecked_zero(cosine_similarity),
         slips.unchecked_dimensions(cosine_similarity),
+        slips.long_vectors_refused(cosine_similarity),
     ),
 )
 
@@ -268,8 +269,10 @@ _LIMIT = Fork(
     lambda degrees: np.cos(np.radians(degrees)),
     slip("degrees_for_radians", *_AS_RADIANS),
     "`cos` and `arccos` work in radians, and you mix that with a limit in degrees.",
-    slip("converted_the_wrong_way", *(lambda x, f=f: f(np.degrees(x)) for f in _AS_RADIANS)),
+    slip("converted_the_wrong_way", lambda degrees: np.cos(np.degrees(degrees))),
     "The conversion between degrees and radians goes the wrong way. `np.radians` takes degrees.",
+    slip("converted_the_wrong_way", lambda degrees: _AS_RADIANS[1](np.degrees(degrees))),
+    "Nearly every angle passes. Both sides of the comparison must be in degrees, or in radians.",
     slip("wrong_conversion", lambda degrees: np.radians(np.cos(degrees))),
     "The conversion comes after the cosine. It is the angle that must be turned into radians.",
     slip("wrong_conversion", *(lambda x, p=p: np.cos(x * p / 180) for p in (1, np.pi / 2, 3.14))),

@@ -171,6 +171,7 @@ EUCLIDEAN_DISTANCE = kinds.Function(
         *((Q, other) for other in (D2, D3, Q)),
         arrays([0, 0], [3, 4]),
         arrays([2], [-3]),
+        cases.EMBEDDING_SIZED,
         arrays([-3], [0]),
         arrays([0.002, -0.002], [0.005, -0.005]),
     ),
@@ -184,7 +185,10 @@ EUCLIDEAN_DISTANCE = kinds.Function(
     why="a − b is the arrow from one tip to the other, so its length is the gap between them.",
     model=_distance,
     called=_AS_DISTANCES,
-    mistakes=(slips.unchecked_dimensions(solved.euclidean_distance),),
+    mistakes=(
+        slips.unchecked_dimensions(solved.euclidean_distance),
+        slips.long_vectors_refused(solved.euclidean_distance),
+    ),
 )
 
 _GAP = length_a**2 - length_b**2 - 2 * q_dot_a + 2 * q_dot_b
@@ -321,6 +325,7 @@ _THREE = np.array([0.2, 0.8, 0.5])
 
 TOP_K = kinds.Function(
     points=3,
+    gives_indices=True,
     done_by=("simbook.retrieval.ranked",),
     examples=(
         (np.array([0.1, 0.9, 0.5, 0.3, 0.7]), 3),
@@ -428,6 +433,7 @@ _RETURN = Fork(
 
 SEARCH_BY_COSINE = kinds.Function(
     points=3,
+    gives_indices=True,
     needs=("top_k",),
     examples=(
         (*arrays(Q, [D1, D2]), 2),

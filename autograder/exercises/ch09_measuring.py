@@ -505,6 +505,7 @@ _IDEAL_FROM = Fork(
     "document costs nothing. They must come from all the labels.",
     slip("ideal_without_repeats", lambda *case: list(set(case[2].values()))),
     "Your ideal ranking holds each grade once, as a set does. Two documents may share a grade.",
+    harmless=[lambda returned, top, labels: list(filter(None, labels.values()))],
 )
 _IDEAL_ORDER = Fork(
     lambda grades, k: _best(grades),

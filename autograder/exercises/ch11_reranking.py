@@ -95,13 +95,15 @@ _SHORTLIST = Fork(
     "The shortlist holds the lowest scores. Check which way you sort, and which end you keep.",
     slip("shortlist_not_sorted", lambda first, m: np.arange(len(first))[:m]),
     "You keep the first m documents as they came. Keep the best m by `first`.",
-    slip(
-        "cut_at_a_score",
-        lambda first, m: np.flatnonzero(first >= np.sort(first)[-m:][0]),
-        lambda first, m: best_first(first)[: sum(first >= np.sort(first)[-m:][0])],
-    ),
+    slip("cut_at_a_score", lambda x, m: best_first(x)[: sum(x >= np.sort(x)[-m:][0])]),
     "A tie for the last place lets in more than m, as a cut at a score does. Keep exactly m.",
     harmless=[lambda first, m: best_first(first)[:m][::-1]],
+)
+_AS_RANKED = Fork(
+    np.asarray,
+    slip("second_tie_by_index", np.sort),
+    "A tie in `second` goes to the lower index. The document that the first stage ranked higher "
+    "should win, as it does in a stable sort that starts from the first stage's order.",
 )
 _LOOK_UP = Fork(
     np.take,
@@ -114,9 +116,6 @@ _RERANK = Fork(
     "`second` does not set your order. The shortlist must end up sorted by it.",
     slip("reranked_ascending", lambda scores, _: best_first(-scores)),
     "The re-ranking runs from the lowest score to the highest. The highest must lead.",
-    slip("second_tie_by_index", lambda scores, shortlist: np.lexsort((shortlist, -scores))),
-    "A tie in `second` goes to the lower index. The document that the first stage ranked higher "
-    "should win, as it does in a stable sort that starts from the first stage's order.",
 )
 _DOCUMENTS = Fork(
     lambda places, shortlist, *_: shortlist[places],
@@ -131,13 +130,14 @@ _DOCUMENTS = Fork(
 
 def _reranked(first: Numbers, second: Numbers, m: int) -> Any:
     first, second = _STAGES(first, second)
-    shortlist = known("the shortlist", _SHORTLIST(first, m))
+    shortlist = _AS_RANKED(known("the shortlist", _SHORTLIST(first, m)))
     scores = known("the shortlist's second scores", _LOOK_UP(second, shortlist))
     return _DOCUMENTS(_RERANK(scores, shortlist), shortlist, scores, best_first(first)[m:])
 
 
 RETRIEVE_THEN_RERANK = kinds.Function(
     points=3,
+    gives_indices=True,
     examples=(
         (*arrays([0.1, 0.9, 0.5], [8, 1, 3]), 2),
         (*arrays([0.3, 0.8, 0.1, 0.7, 0.6], [5, -2, 9, -4, -1]), 3),
@@ -395,6 +395,8 @@ _ABSENT = Fork(
     (),
     slip("absent_document_gets_a_vote", lambda count: [slips.RANK(count)], lambda count: [count]),
     "You treat a document that a ranking lacks as if it came last. It gets no vote there.",
+    slip("absent_document_ranked_first", lambda count: [0], lambda count: [1], lambda count: [-1]),
+    "A document gets a top vote from a ranking that lacks it. It gets no vote there.",
 )
 _LISTS = Fork(
     list,
@@ -411,6 +413,8 @@ _SCORED = Fork(
     list,
     slip("first_ranking_decides", lambda rankings: rankings[:1]),
     "Only the documents of the first ranking get a score. Every document in any of them needs one.",
+    slip("only_shared_documents", lambda x: [[d for d in x[0] if all(d in r for r in x)]]),
+    "Only the documents that are in every ranking get a score. One ranking is enough.",
 )
 _VOTERS = Fork(
     1, slip("votes_averaged", len), "You divide by the number of rankings. Keep the plain sum."
@@ -551,6 +555,7 @@ def _diverse(scores: Numbers, similarity: Numbers, k: int, weight: float) -> Any
 
 MMR_SELECT = kinds.Function(
     points=3,
+    gives_indices=True,
     examples=(
         (_THREE, _alike(0.95, 0.3, 0.2), 2, 0.5),
         (_THREE, _alike(0.95, 0.3, 0.2), 3, 1.0),

@@ -223,6 +223,7 @@ def _search(queries: Numbers, documents: Numbers, k: int) -> Any:
 
 EXACT_SEARCH = kinds.Function(
     points=4,
+    gives_indices=True,
     examples=(
         (Q[None], _THREE, 2),
         (_FIVE[0][:1], _FIVE[1], 3),
@@ -610,6 +611,7 @@ def _zeroed(query: Any, documents: Any, centroids: Any, lists: Any, probes: int,
 
 PROBE_SEARCH = kinds.Function(
     points=3,
+    gives_indices=True,
     done_by=("simbook.approximate.InvertedFile",),
     examples=(
         _filed([5, 4], *_INDEX, 1, 2),

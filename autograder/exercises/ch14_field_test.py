@@ -285,9 +285,11 @@ STANDARDISE_ROWS = kinds.Function(
 )
 
 
-def _fusions(ranks: Callable[[Numbers], Any]) -> list[Callable[..., Any]]:
+def _fusions(
+    ranks: Callable[[Numbers], Any], *others: Callable[..., Any]
+) -> list[Callable[..., Any]]:
     """Reciprocal rank fusion, counting from 0 and from 1, and the plain sum of ranks."""
-    votes = (lambda rank: 1 / (60 + rank), lambda rank: 1 / (59 + rank), np.negative)
+    votes = (lambda rank: 1 / (60 + rank), lambda rank: 1 / (59 + rank), np.negative, *others)
     return [lambda *systems, vote=vote: sum(vote(ranks(x)) for x in systems) for vote in votes]
 
 
@@ -345,7 +347,7 @@ FIELD_PIPELINE = Pipeline(
         "Your best candidates have the lowest numbers, like ranks or distances. Negate them.",
         slip("raw_scores_added", lambda x, y, z: x + 2 * y + 2 * z, looks_like=_led_by_raw_bm25),
         _RAW_SUM,
-        slip("positions_for_ranks", *_fusions(lambda scores: np.argsort(-scores) + 1)),
+        slip("positions_for_ranks", *_fusions(lambda scores: np.argsort(-scores) + 1, np.asarray)),
         "You fuse what `argsort` gives as if it were ranks. It says which column is in each place, "
         "and a rank says which place each column is in: `argsort` it again.",
         *(
@@ -359,6 +361,8 @@ FIELD_PIPELINE = Pipeline(
         ),
         slip("raw_scores_added", lambda minilm, e5, bm25: minilm + e5 + bm25),
         _RAW_SUM,
+        slip("scores_multiplied", lambda *x: np.prod(list(map(standardise_rows, x)), axis=0)),
+        "The z-scores are multiplied, so two low ones make a high one. Votes are added.",
         slip("no_keywords", lambda minilm, e5, _: standardise_rows(minilm) + standardise_rows(e5)),
         "Only the two embedding models have a say, and not the system that is least like them. "
         "BM25 matches rare names letter for letter.",

@@ -154,6 +154,7 @@ def _a_cut(rng: Rng) -> tuple[int, int, int]:
 
 CHUNK_RANGES = kinds.Function(
     points=3,
+    gives_indices=True,
     examples=(
         *((9, 4, 1), (10, 4, 1), (11, 5, 3), (7, 3, 0), (8, 4, 0), (3, 5, 1), (2, 6, 2)),
         *((4, 4, 1), (5, 4, 2), (6, 3, 2)),
@@ -515,6 +516,7 @@ def _chunks_and_budget(rng: Rng) -> tuple[Numbers, Any, int]:
 
 FILL_BUDGET = kinds.Function(
     points=2,
+    gives_indices=True,
     examples=(
         (np.array([0.2, 0.9, 0.5]), np.array([10, 40, 30]), 75),
         (np.array([0.6, 0.8, 0.1, 0.7]), np.array([50, 20, 10, 30]), 70),

@@ -168,6 +168,7 @@ _COLD = {
         (_FAR_BEHIND, 0.001),
         # Each row needs its own shift. A float holds e⁻⁷²⁰, but not e⁷²⁰.
         (np.array([[0.9, 0.8, -0.9], [-0.18, -0.9, -0.9]]), 0.001),
+        (np.array([[-0.9, -0.8]]), 0.001),
         (np.array([[-0.02, 0.04, -0.02]]), 0.02),  # a NaN here too has some other cause
     )
 }
@@ -585,7 +586,13 @@ _LEAVE_OUT = Fork(
     "Relevant passages fill the places that are left when the negatives run out. Leave them out.",
     slip("relevant_only_demoted", lambda _, keep, x, k: slips.ORDER(np.where(keep, x, 0))),
     "A relevant passage ranks as if it scored 0, which beats any negative score. Leave it out.",
+    slip("ties_dropped", lambda _, keep, x, k: _one_of_each_score(np.flatnonzero(keep), x)),
+    "Only one passage survives each tie, as when scores are a dict's keys. Keep them all.",
 )
+
+
+def _one_of_each_score(passages: Any, scores: Numbers) -> Any:
+    return passages[np.unique(-scores[passages], return_index=True)[1]]
 
 
 def _hardest(scores: Numbers, grades: Any, k: int) -> Any:
@@ -605,6 +612,7 @@ def _graded_search(rng: Rng) -> tuple[Numbers, Any, int]:
 
 HARD_NEGATIVES = kinds.Function(
     points=2,
+    gives_indices=True,
     examples=(
         _graded([0.9, 0.3, 0.7, 0.1], [2, 0, 0, 0], 2),
         _graded([0.2, 0.8, 0.6, 0.9, 0.4], [0, 1, 0, 3, 0], 2),

@@ -13,7 +13,7 @@ from autograder.judge import kinds
 from autograder.judge.compare import Numbers
 from autograder.judge.kinds import Fork, Rng, Step, explained, known, slip
 from autograder.judge.kinds.symbolic import free, is_expanded, is_sum_of_squares
-from solutions.ch18_indexes import c, greedy_walk, lift_documents, x, y
+from solutions.ch18_indexes import c, greedy_walk, lift_documents, pq_encode, x, y
 
 Links = list[list[int]]
 
@@ -111,6 +111,7 @@ _CHAIN = (
 
 GREEDY_WALK = kinds.Function(
     points=2,
+    gives_indices=True,
     done_by=("simbook.graph_index.Graph",),
     examples=((*_FIVE, 0), (*_FIVE, 3), (*_FIVE, 4), (*_FAN, 0), (*_CHAIN, 5)),
     random=_graph_search,
@@ -201,6 +202,7 @@ _SPARSE = (*_FIVE, 0, 9), (*_DEAD_END, 0, 3), (*_DEAD_END, 1, 2), (*_BLIND_ALLEY
 
 BEAM_SEARCH = kinds.Function(
     points=4,
+    gives_indices=True,
     done_by=("simbook.graph_index.Graph",),
     examples=(
         *((*_FIVE, 0, 2), (*_FIVE, 0, 1), (*_PUSHED, 0, 3), (*_FAN, 0, 3), (*_CUT_OFF, 0, 2)),
@@ -370,6 +372,7 @@ _QUERY, _CODEBOOKS = arrays([1, 2, 3, 4], [[[0, 0], [1, 3]], [[3, 2], [0, 0]]])
 
 PQ_ENCODE = kinds.Function(
     points=3,
+    gives_indices=True,
     examples=(
         (_QUERY, _CODEBOOKS),
         arrays([0, 0, 5, 1], [[[0, 5], [3, 3], [9, 9]], [[9, 9], [0, 1], [4, 1]]]),
@@ -377,6 +380,7 @@ PQ_ENCODE = kinds.Function(
         arrays([1, 2, -3], [[[1, 2, 3], [1, 2, -2.9], [1, 2, -3], [1, 2, -2.5]]]),
     ),
     random=_vector_and_codebooks,
+    edges={"a codebook of 256 centroids": (arrays([200.25], np.arange(256).reshape(1, -1, 1)),)},
     hints=(
         "`np.split(document, len(codebooks))` cuts the vector into its pieces.",
         "For one piece, `codebook - piece` has a row for each centroid. Take each row's length, "
@@ -385,6 +389,10 @@ PQ_ENCODE = kinds.Function(
     why="The squared distance splits by piece, so choosing each piece's nearest centroid finds "
     "the nearest of all the combinations, without trying them.",
     model=_encode,
+    mistakes=explained(
+        slip("codes_wrap_round", lambda *case: np.array(pq_encode(*case)).astype(np.int8)),
+        "A code above 127 comes out negative, as in an `int8`. A byte of 0 to 255 is a `uint8`.",
+    ),
 )
 
 _TABLE_ENTRY = Fork(

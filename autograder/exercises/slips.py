@@ -324,6 +324,20 @@ def undefined(actual: Any) -> bool:
     return raised(actual, "ZeroDivisionError") or not np.isfinite(actual).all()
 
 
+def long_vectors_refused(right: Answer) -> Mistake:
+    """A function of two vectors that compares their dimensions with `is`."""
+
+    def short_only(a: Any, b: Any) -> Any:
+        return right(a, b) if len(a) <= 256 else right(a, b[:1])
+
+    return Mistake(
+        "long_vectors_refused",
+        "Vectors with hundreds of components are refused, though their dimensions match. Comparing "
+        "lengths with `is` does that, for one, since it works only for small numbers. Use `==`.",
+        short_only,
+    )
+
+
 def unchecked_dimensions(right: Answer) -> Mistake:
     """A function of two vectors that gets past differing dimensions."""
 

@@ -87,6 +87,16 @@ def is_whole(value: Plain) -> bool:
     return isinstance(value, int) or (isinstance(value, np.ndarray) and value.dtype.kind in "biu")
 
 
+def floats_for_integers(actual: Plain, wanted: Plain) -> bool:
+    """Whether a result that has the wanted values holds a float where they have an integer."""
+    if not is_whole(wanted):
+        is_nested = isinstance(wanted, list) and isinstance(actual, list | np.ndarray)
+        return is_nested and any(map(floats_for_integers, actual, wanted))
+    if isinstance(actual, list):
+        return any(floats_for_integers(item, 0) for item in actual)
+    return np.size(actual) > 0 and np.asarray(actual).dtype.kind == "f"
+
+
 class _Printer(reprlib.Repr):
     def __init__(self) -> None:
         super().__init__()

@@ -3,6 +3,7 @@
 # Each of these names gives one cause, and other code with the same results lacks it.
 REWORDED = {
     "argpartition_not_sorted": "best k out of order",
+    "converted_the_wrong_way": "degrees and radians mixed up",
     "dimensions_not_checked": "differing dimensions get through",
     "edge_in_the_wrong_bin": "edge not in its own bin alone",
     "equal_scores_give_nan": "equal scores not made zeros",

@@ -277,6 +277,25 @@ def test_the_twin_makes_no_huge_array():
     assert twin.run(twin.build(), ([8] * 7,)).failure.kind == "MemoryError"
 
 
+@pytest.mark.parametrize(
+    "call",
+    [
+        "np.linalg.svd(a)",
+        "np.linalg.lstsq(a, a[:, 0])",
+        "from numpy.linalg import pinv; pinv(a)",
+        "import numpy.linalg as la; la.svd(a)",
+        "import numpy; numpy.linalg.svd(a)",
+    ],
+)
+def test_the_twin_decomposes_no_infinity(call):
+    """LAPACK would never return."""
+    twin = Twin.of(defined("magnitude", f"def magnitude(a):\n    {call}\n    return 1"))
+    matrix = np.arange(12.0).reshape(4, 3)
+    assert twin.run(twin.build(), (matrix,)).value == 1
+    matrix[0, 0] = np.inf
+    assert "did not converge" in twin.run(twin.build(), (matrix,)).failure.message
+
+
 def test_a_line_whose_slip_has_no_name_is_set_apart():
     code = """
 def pq_distances(query, codes, codebooks):

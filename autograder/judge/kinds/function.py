@@ -4,10 +4,18 @@ import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
-from autograder.judge.compare import as_numbers, in_words, listed, show, show_outcome
+from autograder.judge.compare import (
+    as_numbers,
+    floats_for_integers,
+    in_words,
+    listed,
+    show,
+    show_outcome,
+)
 from autograder.judge.forks import Model, Renaming, Slip, slipping, slips_of
 from autograder.judge.kinds.base import PUBLIC_SEED, Exercise, Rng, is_blank
 from autograder.judge.kinds.diagnosis import CHANGES_INPUT, WrongAnswer
@@ -21,7 +29,19 @@ from autograder.judge.result import Details, Result, Status
 
 MAIN_SHARE = 0.6  # of the points, where there are edge cases to earn the rest
 CHANGED_INPUT = f"Your results are right. {CHANGES_INPUT}"
+FLOAT_INDICES = (
+    "Your indices have the right values, but they are floats, and a float cannot index anything. "
+    "An array from `np.zeros` or `np.array([])` holds floats unless it is given `dtype=int`."
+)
 RETURNED_A_SET = "It returns a set, which has no order, and here the order counts. Return a list."
+
+
+class Flaw(NamedTuple):
+    """A mistake in an answer whose values are right. It costs as much as a group of edge cases."""
+
+    name: str
+    why: str
+    case: int
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -31,7 +51,8 @@ class Function(Exercise):
     `edges` maps a label that completes "It fails on ..." to its cases. Where several outputs are
     right, `accepts(arguments, actual, expected)` decides. A mistake's `looks_like` takes the same,
     with a `Failure` in place of a value where the call raised. `done_by` names the book's helpers
-    that do the whole job, which an answer may not borrow.
+    that do the whole job, which an answer may not borrow. If it `gives_indices`, the integers in
+    its result may not be floats.
 
     `model` is the right answer written with a `Fork` at each step that learners get wrong, and
     `called` renames or drops the slips of a shared fork. `mistakes` are for what does not compose.
@@ -45,6 +66,7 @@ class Function(Exercise):
     accepts: Callable[[Arguments, Plain, Plain], object] | None = None
     picture: Picture = grids
     done_by: tuple[str, ...] = ()
+    gives_indices: bool = False
     model: Model | None = None
     called: Renaming = field(default_factory=dict)
 
@@ -96,21 +118,29 @@ class Function(Exercise):
         failing = trial.failing(outcomes)
         if MAIN in failing:
             return self._diagnose(trial, outcomes, failing, share=0)
-        changed = [case for case, outcome in enumerate(outcomes) if outcome.changed_input]
-        if not failing and not changed:
+        flaw = self._changed_input(outcomes)
+        if not (failing or flaw or (flaw := self._float_indices(trial, outcomes))):
             edges = f", including {listed(list(self.edges))}" if self.edges else ""
             if self.random is None:
                 return self.correct("The examples pass. Grading will try other inputs too.")
             return self.correct(f"All {len(outcomes)} cases pass{edges}.")
-        passed = (len(self.edges) - len(failing)) / (len(self.edges) + bool(changed))
+        passed = (len(self.edges) - len(failing)) / (len(self.edges) + bool(flaw))
         share = MAIN_SHARE + (1 - MAIN_SHARE) * passed
-        if failing:
+        if failing or not flaw:
             return self._diagnose(trial, outcomes, failing, share)
-        details = (("Input", self._show_input(trial.inputs[changed[0]])),)
-        result = self.verdict(
-            Status.PARTIAL, CHANGED_INPUT, "changed_its_input", share=share, details=details
-        )
+        details = (("Input", self._show_input(trial.inputs[flaw.case])),)
+        result = self.verdict(Status.PARTIAL, flaw.why, flaw.name, share=share, details=details)
         return replace(result, shows_case=True)
+
+    def _changed_input(self, outcomes: Sequence[Outcome]) -> Flaw | None:
+        cases = (case for case, outcome in enumerate(outcomes) if outcome.changed_input)
+        return next((Flaw("changed_its_input", CHANGED_INPUT, case) for case in cases), None)
+
+    def _float_indices(self, trial: Trial, outcomes: Sequence[Outcome]) -> Flaw | None:
+        for case in trial.groups[MAIN] if self.gives_indices else ():
+            if floats_for_integers(outcomes[case].value, trial.expected[case].value):
+                return Flaw("indices_are_floats", FLOAT_INDICES, case)
+        return None
 
     def reconsidered(
         self, result: Result, outcomes: Sequence[Outcome], seed: int, findings: Findings

@@ -55,6 +55,8 @@ class Repairs:
     def evident(self, *, with_guesses: bool) -> list[Spot]:
         """The slips that are borne out, where what remains after them has no name."""
         singles = [x for x in self._sound if len(x.spots) == 1 and self.matters(x.spots[0])]
+        if any(fact.name == "remembers_between_calls" for fact in self.findings.facts):
+            singles = []  # its results change with any edit, or with none
         sure = [x for x in singles if x.spots[0].trust == Trust.SURE and self._changes_results(x)]
         guesses = singles if with_guesses else []
         partial = [x for x in guesses if self._mends_most(x) or self._gains(x)]

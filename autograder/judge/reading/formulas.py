@@ -150,7 +150,7 @@ def comparisons(slot: Slot, node: ast.AST) -> Iterator[Edit]:
                 if (
                     operator is ast.Eq
                     and number(node.comparators[place]) == 1
-                    and not called(node.left)
+                    and called(node.left) in ("", "array", "asarray", "get")
                 ):
                     yield Edit("only_exactly_one", node, [(here, ast.GtE())], trust=Trust.SAFE)
         case ast.BoolOp(operator):
@@ -201,6 +201,9 @@ def calls(slot: Slot, node: Any) -> Iterator[Edit]:
     if function in ("sorted", "sort"):
         for reverse in (True, False):
             yield replacing("wrong_direction", slot, having(reverse=reverse))
+    if function == "lexsort" and isinstance(keys := node.args[0], ast.Tuple | ast.List):
+        turned = like(keys, elts=keys.elts[::-1])
+        yield replacing("sort_keys_backwards", Slot(node.args, 0), turned, trust=Trust.SAFE)
     if function in ("sort", "lexsort") and node.args:
         backwards = ast.Subscript(node, ast.Slice(step=ast.Constant(-1)), ast.Load())
         yield replacing("wrong_direction", slot, backwards)

@@ -29,6 +29,7 @@ def guessed_edits(function: ast.FunctionDef, held: places.Held) -> Iterator[Edit
     )
     yield from each(habits.notation, habits.counting_from_one)
     yield from habits.dict_values(found, held)
+    yield from habits.index_zero(found, held)
     yield from places.copies(function)
     yield from places.counts(function)
     yield from each(formulas.brackets, places.ends, formulas.calls, places.indexing)

@@ -1,7 +1,7 @@
-"""Edits for habits that are right on paper, in MATLAB or in R, and mean something else here."""
+"""Edits for habits that are right on paper or in another language, and mean something else here."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterator, Sized
 from typing import Any
 
 from autograder.judge.reading.edit import (
@@ -12,6 +12,7 @@ from autograder.judge.reading.edit import (
     calling,
     like,
     method,
+    names,
     number,
     operand,
     replacing,
@@ -80,3 +81,23 @@ def dict_values(found: Found, held: Held) -> Iterator[Edit]:
                     yield replacing(
                         "keys_for_values", Slot(node.args, 0), values, table, Trust.SAFE
                     )
+
+
+def index_zero(found: Found, held: Held) -> Iterator[Edit]:
+    """Ask whether a variable is `None`, where it may be that and the code asks if it is true."""
+    optional = {
+        variable
+        for _, node in found
+        if isinstance(node, ast.Assign) and any(map(_is_none, ast.walk(node.value)))
+        for variable in names(node, ast.Store)
+        if not isinstance(held.get(variable), Sized)
+    }
+    for slot, node in found:
+        is_negated = isinstance(getattr(slot.holder, "op", None), ast.Not)
+        if (is_negated or slot.key == "test") and getattr(node, "id", "") in optional:
+            is_there = ast.Compare(node, [ast.IsNot()], [ast.Constant(None)])
+            yield replacing("zero_taken_for_none", slot, is_there, node.id, Trust.SURE)
+
+
+def _is_none(node: ast.AST) -> bool:
+    return isinstance(node, ast.Constant) and node.value is None

@@ -1,6 +1,7 @@
-"""Keep an edited function from taking all the memory there is."""
+"""Keep an edited function from taking all the memory or time there is."""
 
 import ast
+import builtins
 import math
 import types
 from collections.abc import Callable
@@ -16,23 +17,49 @@ GROWING = (list, int, np.ndarray)
 MAX_NESTING = 6
 
 
+def guarded(value: object) -> object:
+    """The value; or if it is one of NumPy's that an edit could misuse, a careful copy."""
+    return _stand_ins().get(id(value), value)
+
+
 @cache
-def guarded_numpy() -> types.ModuleType:
-    """NumPy, but for huge new arrays. An edit can put a whole array where a size belongs."""
+def guarded_builtins() -> dict[str, Any]:
+    """For a function that does its own importing."""
+    return vars(builtins) | {"__import__": lambda *a, **k: guarded(builtins.__import__(*a, **k))}
 
-    def guarded(make: Callable[..., Any]) -> Callable[..., Any]:
-        def made(shape: Any, *rest: Any, **settings: Any) -> Any:
-            if math.prod(np.ravel(shape).tolist()) > MAX_ARRAY_ITEMS:
-                raise MemoryError
-            return make(shape, *rest, **settings)
 
-        return made
+@cache
+def _stand_ins() -> dict[int, object]:
+    found: dict[int, object] = {
+        id(f): _never_huge(f) for f in (np.zeros, np.ones, np.full, np.empty)
+    }
+    found |= {id(f): _finite_only(f) for f in (np.linalg.svd, np.linalg.pinv, np.linalg.lstsq)}
+    for module in (np.linalg, np):
+        found[id(module)] = copy = types.ModuleType(module.__name__)
+        vars(copy).update({name: found.get(id(x), x) for name, x in vars(module).items()})
+    return found
 
-    module = types.ModuleType(np.__name__)
-    vars(module).update(vars(np))
-    for name in ("zeros", "ones", "full", "empty"):
-        setattr(module, name, guarded(getattr(np, name)))
-    return module
+
+def _never_huge(make: Callable[..., Any]) -> Callable[..., Any]:
+    """An edit can put a whole array where a size belongs."""
+
+    def made(shape: Any, *rest: Any, **settings: Any) -> Any:
+        if math.prod(np.ravel(shape).tolist()) > MAX_ARRAY_ITEMS:
+            raise MemoryError
+        return make(shape, *rest, **settings)
+
+    return made
+
+
+def _finite_only(decompose: Callable[..., Any]) -> Callable[..., Any]:
+    """An edit can make an infinity, from which LAPACK may never return, even if interrupted."""
+
+    def decomposed(a: Any, *rest: Any, **settings: Any) -> Any:
+        if not np.isfinite(a).all():
+            raise np.linalg.LinAlgError("SVD did not converge")
+        return decompose(a, *rest, **settings)
+
+    return decomposed
 
 
 def runs_away(value: object, depth: int = 0) -> bool:

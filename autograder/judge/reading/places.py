@@ -76,6 +76,10 @@ def indexing(slot: Slot, node: ast.AST) -> Iterator[Edit]:
         case ast.Subscript(ast.Attribute(_, "shape"), ast.Constant(0 | 1 as axis)):
             yield replacing("wrong_axis", Slot(node, "slice"), ast.Constant(1 - axis))
         case ast.Subscript(ast.Name() as table, key, ast.Load()):
+            for default in (0, ()):
+                fetched = method(table, "get", key, ast.Constant(default))  # type: ignore[arg-type]
+                yield replacing("missing_key", slot, fetched, table.id, Trust.SAFE)
+        case ast.Call(ast.Attribute(ast.Name() as table, "get"), [key], []):
             fetched = method(table, "get", key, ast.Constant(0))
             yield replacing("missing_key", slot, fetched, table.id, Trust.SAFE)
         case ast.Slice(ast.UnaryOp(ast.USub(), count), None, None):

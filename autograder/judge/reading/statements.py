@@ -10,11 +10,13 @@ from autograder.judge.reading.edit import (
     Slot,
     assignment,
     blocks,
+    calling,
     like,
     name,
     names,
     number,
     replacing,
+    slots,
 )
 from autograder.judge.reading.findings import Trust
 from autograder.judge.reading.loops import LOOPS
@@ -29,6 +31,7 @@ def statement_edits(function: ast.FunctionDef) -> Iterator[Edit]:
                 yield from _starts(place, block, position)
                 yield from _updates(place, block, position)
                 yield from _stale_bests(outer)
+                yield from _overwritten_bests(outer)
             if isinstance(outer, (*LOOPS, ast.If)):
                 yield from _moves(place, block, position)
 
@@ -87,6 +90,16 @@ def _updates(place: Slot, block: list[Any], position: int) -> Iterator[Edit]:
                 continue
         once = [*before, assignment(total, finish, inner), *after]
         yield Edit("step_inside_the_loop", inner, [(Slot(inner, "value"), value), (place, once)])
+
+
+def _overwritten_bests(loop: ast.For | ast.While) -> Iterator[Edit]:
+    """Keep the higher of an item and what is stored over it."""
+    for _, node in slots(loop):
+        match node:
+            case ast.Assign([ast.Subscript() as target], ast.Name() as value):
+                higher = calling("max", like(target, ctx=ast.Load()), value)
+                subject = ast.unparse(target)
+                yield replacing("higher_value_overwritten", Slot(node, "value"), higher, subject)
 
 
 def _stale_bests(loop: ast.For | ast.While) -> Iterator[Edit]:

@@ -22,7 +22,14 @@ from autograder.judge.observe import (
 )
 from autograder.judge.origin import names_in, own_function, reach
 from autograder.judge.plain import plain
-from autograder.judge.reading.limits import GROWING, guarded_numpy, runs_away, stored, stores_itself
+from autograder.judge.reading.limits import (
+    GROWING,
+    guarded,
+    guarded_builtins,
+    runs_away,
+    stored,
+    stores_itself,
+)
 
 OURS = "_simbook_"  # begins each name that is put into the learner's code
 MAX_STEPS = 5_000  # passes of loops and calls, in one call of the answer
@@ -60,7 +67,7 @@ class Twin:
         if sum(1 for _ in ast.walk(self.module)) > MAX_NODES:
             raise LookupError("too long")
         found = _outside(self.originals, self.module).items()
-        self.outside = {name: guarded_numpy() if value is np else value for name, value in found}
+        self.outside = {name: guarded(value) for name, value in found}
         self._stores = {f: [x for x in ast.walk(f) if stored(x)] for f in self.functions}
         for definition in self.functions:
             _count_steps(definition)
@@ -112,6 +119,7 @@ class Twin:
         hooks |= {"enter": self._enter, "test": self._test, "each": self._each}
         hooks |= {"power": _power, "floats": _floats}
         namespace |= {OURS + name: hook for name, hook in hooks.items()}
+        namespace["__builtins__"] = guarded_builtins()
         namespace["print"] = lambda *_, **__: None
         for function in self.functions:
             if function in edited:

@@ -97,6 +97,9 @@ KINDS = {
     "total_overwritten": Kind(
         "Each pass of the loop replaces `{}`, where it should build on it.", shows_by_a_gain=True
     ),
+    "higher_value_overwritten": Kind(
+        "This line replaces `{}` even when the value that it has already is higher."
+    ),
     "reset_inside_the_loop": Kind(
         "`{}` starts again on every pass of the loop, so what came before is lost."
     ),
@@ -253,6 +256,9 @@ KINDS = {
     "wrong_direction": Kind(
         "This line goes for the wrong end: lowest where highest is needed, or the other way round."
     ),
+    "sort_keys_backwards": Kind(
+        "`np.lexsort` sorts by its last key, and uses the earlier ones only to break ties."
+    ),
     "crossed_out_too_high": Kind(
         "This line crosses an item out with a value that real ones can fall below, so it can be "
         "picked again. Use `-np.inf`."
@@ -274,6 +280,9 @@ KINDS = {
     "braces_for_an_empty_set": Kind("`{{}}` is an empty dict, and no set is ever equal to that."),
     "tilde_on_numbers": Kind(
         "`~` means “not” only for booleans. On whole numbers it flips bits, so 0 becomes −1."
+    ),
+    "zero_taken_for_none": Kind(
+        "This test treats 0 and `None` alike, since both count as false, and `{}` can rightly be 0."
     ),
     "elif_for_if": Kind(
         "`elif` is skipped whenever the test before it passes, and this one is needed either way."
