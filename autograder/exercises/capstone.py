@@ -18,6 +18,10 @@ from simbook.scifact import scifact_file
 from simbook.scifact_candidates import SYSTEMS, candidates
 
 TRIAL_CLAIMS = 3
+ONE_SIZE_ONLY = (
+    "It works for all the test claims, and not for a few of them. The number of rows varies, so "
+    "whatever depends on it must come from the arrays' shape."
+)
 ALIKE = 0.95  # of the claims: those on which a mistake must give the answer's own top ten
 
 
@@ -50,9 +54,11 @@ class Pipeline(Function):
         inputs = self.inputs(seed)
         if len(outcomes) != len(inputs):
             return self._not_a_function(outcomes[0].value)
-        for outcome, arguments in zip(outcomes, inputs, strict=True):
-            if malformed := self._malformed(outcome, arguments[0]):
-                return malformed
+        few, every = (self._malformed(x, case[0]) for x, case in zip(outcomes, inputs, strict=True))
+        if few and not every:
+            return replace(few, mistake="fixed_number_of_rows", explanation=ONE_SIZE_ONLY)
+        if malformed := few or every:
+            return malformed
         scores = np.asarray(as_numbers(outcomes[-1].value))
         reached, target = _measure(scores, seed), self.bands[0][0]
         test = candidates("test")

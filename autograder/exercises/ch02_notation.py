@@ -112,7 +112,13 @@ _REFUSE_ZERO = slips.refusing_zero(
 )
 _COMPONENTS = Fork(
     np.asarray,
-    slip("fixed_dimension", lambda a: a[[0, 1]], lambda a: a[[0, 1, 2]], lambda a: a[:3]),
+    slip(
+        "fixed_dimension",
+        lambda a: a[[0, 1]],
+        lambda a: a[[0, 1, 2]],
+        lambda a: a[:3],
+        lambda a: a[:2],
+    ),
     "It takes a fixed number of components. Add the squares of them all, however many there are.",
     slip("negatives_dropped", lambda a: np.maximum(a, 0)),
     "Negative components are left out. They lengthen the arrow too: their squares are positive.",

@@ -599,6 +599,8 @@ _SCORES = Fork(
     dict,
     slip("ranked_by_size", lambda scores: {d: abs(x) for d, x in scores.items()}),
     "You rank by size and ignore the sign. A score of −0.9 is worse than one of 0.2.",
+    slip("scores_compared_as_text", lambda scores: {d: str(x) for d, x in scores.items()}),
+    "Your scores are ordered as text, where 9 follows 10. An array that holds ids too does that.",
     slip(
         "low_scores_dropped",
         *(lambda s, keep=keep: {d: s[d] for d in s if keep(s[d], 0)} for keep in (gt, ge, ne)),

@@ -501,6 +501,11 @@ _INPUTS = Fork(
     slip("embeddings_for_inputs", lambda given, embedded: embedded),
     "In step 5 you multiply by the embeddings. A weight acts through the inputs, X and Y.",
 )
+_SUMMED = Fork(
+    lambda rows: None,
+    slip("extra_passages_not_added", int),
+    "Your last sum has one passage for each query. The extra passages have gradients too.",
+)
 _BOTH_SIDES = Fork(
     np.add,
     slip("one_side_only", lambda a, b: a, lambda a, b: b),
@@ -530,7 +535,8 @@ def _whole_gradient(queries: Numbers, passages: Numbers, weights: Numbers, t: fl
     by_query = known("A", _UNNORMALISE(slopes @ other_d, q))
     by_passage = known("B", _UNNORMALISE(_TRANSPOSED(slopes) @ other_q, d))
     x, y = _INPUTS((queries, passages), raw)
-    return _FINISHED(_BOTH_SIDES(x.T @ by_query, y.T @ by_passage), len(queries))
+    kept = slice(_SUMMED(len(queries)))
+    return _FINISHED(_BOTH_SIDES(x.T @ by_query, y[kept].T @ by_passage[kept]), len(queries))
 
 
 def _batch_and_weights(rng: Rng) -> tuple[Numbers, Numbers, Numbers, float]:

@@ -392,7 +392,7 @@ _ACCEPTED = Fork(
     slip("grades_met_bit_by_bit", lambda models, y: np.where(y > 0, models & y, models) > 0),
     "You count no hit where a 1 meets a 2, as with `&` on the grades. Make them booleans first.",
 )
-_A_COUNT = "You stop at a count. Divide it by the number of pairs that it is a share of."
+_A_COUNT = "A count comes back whole, as if divided by 1. It must be a share of its pairs."
 _HITS = Fork(
     lambda n: n.hits / n.relevant,
     slip("precision_for_hit_rate", lambda n: n.hits / n.accepted),

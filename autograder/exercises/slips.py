@@ -240,7 +240,7 @@ def share_of(whole: str) -> Fork:
     return Fork(
         np.divide,
         slip("count_not_share", lambda count, _: count),
-        f"You give a count. The share is that count over {whole}.",
+        f"The count comes back whole, as if divided by 1. The share is that count over {whole}.",
         slip("percentage", lambda count, total: np.divide(100 * count, total)),
         "You give a percentage. A share runs from 0 to 1.",
     )

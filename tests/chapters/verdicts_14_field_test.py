@@ -140,6 +140,7 @@ WRONG = [
     ("field_pipeline", returns_order, "positions_for_scores"),
     ("field_pipeline", z_after_sum, "raw_scores_added"),
     ("field_pipeline", fuses_argsort, "positions_for_ranks"),
+    ("field_pipeline", lambda a, b, c: (a + b + c)[np.arange(300)], "fixed_number_of_rows"),
     ("unseen_queries", by_query_id, "compared_query_ids"),
     ("unseen_queries", by_query_id_too, "compared_query_ids"),
     ("unseen_queries", lambda train, test: list(test), "nothing_found_shared"),

@@ -159,6 +159,11 @@ def number(node: ast.AST) -> float | None:
     return None
 
 
+def loops_in(function: ast.FunctionDef) -> list[ast.For | ast.comprehension]:
+    """Each `for` in the function, whether a statement or part of a comprehension."""
+    return [node for node in ast.walk(function) if isinstance(node, ast.For | ast.comprehension)]
+
+
 def iterated(loop: ast.For | ast.comprehension) -> Slot:
     """Where a loop says what it goes through, inside the twin's own wrapping."""
     return Slot(loop.iter.args, 0) if is_ours(loop.iter) else Slot(loop, "iter")  # type: ignore[attr-defined]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from autograder.judge.reading import formulas, habits, places, surplus
+from autograder.judge.reading import formulas, habits, passes, places, surplus
 from autograder.judge.reading.edit import Edit, Found, Slot, called, slots
 from autograder.judge.reading.findings import Trust
 from autograder.judge.reading.statements import statement_edits
@@ -31,7 +31,8 @@ def guessed_edits(function: ast.FunctionDef, held: places.Held) -> Iterator[Edit
     yield from habits.dict_values(found, held)
     yield from habits.index_zero(found, held)
     yield from places.copies(function)
-    yield from places.counts(function)
+    yield from passes.bounds(function)
+    yield from passes.counts(function)
     yield from each(formulas.brackets, places.ends, formulas.calls, places.indexing)
     yield from statement_edits(function)
     yield from each(surplus.needless_steps)

@@ -9,7 +9,6 @@ from autograder.judge.reading.edit import (
     Slot,
     assignment,
     blocks,
-    called,
     calling,
     iterated,
     method,
@@ -21,7 +20,7 @@ from autograder.judge.reading.edit import (
     slots,
 )
 from autograder.judge.reading.findings import Trust
-from autograder.judge.reading.suspicions import shortened_list
+from autograder.judge.reading.suspicions import built_up, shortened_list
 from autograder.judge.reading.twin import OURS, placed
 
 LOOPS = (ast.For, ast.While)
@@ -101,17 +100,11 @@ def _kept_totals(block: list[Any], position: int) -> Iterator[Edit]:
     for start in block[:position]:
         match start:
             case ast.Assign([ast.Name(total)], value) if total not in elsewhere:
-                setting = [loop for loop in inner if total in _built_up(loop)]
+                setting = [loop for loop in inner if total in built_up(loop)]
                 is_fixed = set(names(value)) <= {"np", "math", "float"}
                 if setting and is_fixed:
                     changes = [(Slot(outer, "body"), [start, *outer.body])]
                     yield Edit("not_reset", start, changes, total, Trust.SAFE)
-
-
-def _built_up(loop: ast.AST) -> list[str]:
-    """The variables that a loop sets, and the lists that it appends to."""
-    appends = [x.func for x in ast.walk(loop) if isinstance(x, ast.Call) and called(x) == "append"]
-    return names(loop, ast.Store) + [variable for x in appends for variable in names(x)]
 
 
 def _piled_up(

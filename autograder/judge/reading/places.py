@@ -1,4 +1,4 @@
-"""Edits to where the code looks: an index, the ends of a loop or a slice, or which variable."""
+"""Edits to where the code looks: an index, the ends of a range or a slice, or which variable."""
 
 import ast
 from collections import Counter
@@ -15,6 +15,7 @@ from autograder.judge.reading.edit import (
     calling,
     iterated,
     like,
+    loops_in,
     method,
     name,
     names,
@@ -131,25 +132,6 @@ def _readings(found: Found) -> list[ast.Name]:
     ]
 
 
-def counts(function: ast.FunctionDef) -> Iterator[Edit]:
-    """Make a loop count the items of what it looks in, where it counts something else."""
-    for loop in _loops(function):
-        match loop.target, iterated(loop).node:
-            case ast.Name(index), ast.Call(ast.Name("range"), limits):
-                lengths = {}
-                for node in ast.walk(loop if isinstance(loop, ast.For) else function):
-                    match node:
-                        case ast.Subscript(items, ast.Name(at) | ast.Tuple([ast.Name(at), *_])):
-                            if at == index:
-                                lengths[ast.unparse(items)] = calling("len", items)
-                for length in lengths.values():
-                    slot = Slot(limits, min(len(limits), 2) - 1)
-                    if ast.unparse(slot.node) != ast.unparse(length):
-                        # Any other count may be a cut-off, which this would do away with.
-                        trust = Trust.SAFE if called(slot.node) == "len" else Trust.FITS
-                        yield replacing("wrong_loop_count", slot, length, trust=trust)
-
-
 def copies(function: ast.FunctionDef) -> Iterator[Edit]:
     """Copy an array that is given a second name, and is then written to."""
     written = {
@@ -158,6 +140,8 @@ def copies(function: ast.FunctionDef) -> Iterator[Edit]:
         if isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Store)
         for root in names(node.value)[:1]
     }
+    sorts = [x.value for x in ast.walk(function) if isinstance(x, ast.Expr)]
+    written |= {y for x in sorts if called(x) in ("sort", "reverse") for y in names(x)[:1]}
     for node in ast.walk(function):
         match node:
             case ast.Assign(
@@ -168,13 +152,9 @@ def copies(function: ast.FunctionDef) -> Iterator[Edit]:
                 yield replacing("not_a_copy", Slot(node, "value"), copy, second, Trust.SURE)
 
 
-def _loops(function: ast.FunctionDef) -> list[ast.For | ast.comprehension]:
-    return [node for node in ast.walk(function) if isinstance(node, ast.For | ast.comprehension)]
-
-
 def positions(function: ast.FunctionDef, found: Found, held: Held) -> Iterator[Edit]:
     """Look a position up in a list, or give the position and not the item."""
-    counters = {x for loop in _loops(function) for x in names(loop.target, ast.Store)}
+    counters = {x for loop in loops_in(function) for x in names(loop.target, ast.Store)}
     counters = {x for x in counters if isinstance(held.get(x, 0), int | np.integer)}
     lists = [x for x in variables(function) if _holds_ids(held.get(x))]
     for slot, node in found:
@@ -194,7 +174,7 @@ def positions(function: ast.FunctionDef, found: Found, held: Held) -> Iterator[E
 
 def looked_up(function: ast.FunctionDef, found: Found) -> Iterator[Edit]:
     """Look a winner's position up among the candidates, where those are part of something else."""
-    sources = [iterated(loop).node for loop in _loops(function)]
+    sources = [iterated(loop).node for loop in loops_in(function)]
     sources += [x.slice for _, x in found if isinstance(x, ast.Subscript)]
     candidates = {ast.unparse(x): x for x in sources if isinstance(x, ast.Subscript)}
     winners = {

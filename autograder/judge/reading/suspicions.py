@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from autograder.judge.reading.edit import Edit, blocks, names, slots, variables
+from autograder.judge.reading.edit import Edit, blocks, called, names, slots, variables
 
 START = r"0|-?(np\.inf|math\.inf|float\('-?inf'\))"
+SIZE = re.compile(r"len\(|\.shape|\.size")  # which may well be the same on every pass
 LEAVING = (ast.Break, ast.Return)
 
 
@@ -93,13 +94,32 @@ def _leftover_counters(function: ast.FunctionDef) -> Iterator[Edit]:
         for position, loop in enumerate(block):
             if not isinstance(loop, ast.For) or _leaves_by_break(loop):
                 continue
-            counters = set(names(loop.target, ast.Store))
+            counters, own = _of_one_pass(loop), names(loop.target, ast.Store)
             for later in block[position + 1 :]:
                 counters -= set(variables(later))
                 for _, node in slots(later):
-                    if isinstance(node, ast.Name) and node.id in counters:
+                    # Outside a loop, the last of the values may be the very one that is wanted.
+                    is_stale = isinstance(later, ast.For) or getattr(node, "id", "") in own
+                    if isinstance(node, ast.Name) and node.id in counters and is_stale:
                         counters.remove(node.id)
                         yield Edit("leftover_counter", node, subject=node.id)
+
+
+def _of_one_pass(loop: ast.For) -> set[str]:
+    """The loop's own variables, and those that each pass works out afresh from them."""
+    found, changing = set(names(loop.target, ast.Store)), set(built_up(loop))
+    for line in loop.body:
+        match line:
+            case ast.Assign([ast.Name(variable)], value) if not SIZE.search(ast.unparse(value)):
+                if (read := changing.intersection(names(value))) and read <= found:
+                    found.add(variable)
+    return found
+
+
+def built_up(loop: ast.AST) -> list[str]:
+    """The variables that a loop sets, and the lists that it appends to."""
+    appends = [x.func for x in ast.walk(loop) if isinstance(x, ast.Call) and called(x) == "append"]
+    return names(loop, ast.Store) + [variable for x in appends for variable in names(x)]
 
 
 def _idle_variables(function: ast.FunctionDef) -> Iterator[Edit]:

@@ -172,6 +172,9 @@ KINDS = {
     "skips_the_first": Kind(
         "This loop starts at 1, and misses the first item. Indices start at 0."
     ),
+    "runs_off_the_end": Kind(
+        "This loop can go on past the last item of what it looks in. It must stop there too."
+    ),
     "wrong_loop_count": Kind(
         "This loop does not make the right number of passes. Look at what it counts.",
         shows_by_a_gain=True,
