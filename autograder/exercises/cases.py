@@ -73,3 +73,4 @@ EMBEDDING_SIZED = arrays(np.arange(384) % 5 - 1, np.arange(384) % 3 + 1)
 ZERO_VECTORS = (arrays([0, 0, 0], Q), arrays(Q, [0, 0, 0]))
 
 MANY_TIES = np.arange(60) * 7 % 3 / 4  # an unstable sort often keeps a few ties in order by luck
+LIKE_CROSSED_OUT = np.array([0.9, 0, -1])  # real scores, at the values that mark one as used

@@ -333,6 +333,7 @@ TOP_K = kinds.Function(
         (np.array([-0.9, 0.2, -0.1, -0.5]), 3),
         (np.array([-7.0, 16.0, -2.0, 18.0, -30.0]), 4),
         (np.array([-0.3, 0.0, -0.2]), 2),
+        (cases.LIKE_CROSSED_OUT, 3),
         *((s, 1) for s in arrays([-0.4, -0.6, -0.1], [0.7, 0.2], [0.81232, 0.81234, 0.81231])),
         # With AVX2 or AVX-512, `argpartition` sorts the 256 items around the kth, so k passes that.
         (np.random.default_rng(0).permutation(400) / 400, 320),
@@ -444,6 +445,7 @@ SEARCH_BY_COSINE = kinds.Function(
         (*arrays([1, 0], [[-2.0, 0.0], [0.0, 3.0], [2.0, 2.0], [0.002, 0.001]]), 4),
         (*arrays(Q, [D1, Q, D2]), 2),
         (*arrays(Q, [D3]), 1),
+        (*arrays([1, 0], [[2, 1], [0, 3], [-2, 0]]), 3),
         # Square, so each mix-up of the axes runs without an error and gives its own order.
         (*arrays(Q, [[2, 1, 4], [6, 5, 1], [5, 3, 2]]), 3),
     ),

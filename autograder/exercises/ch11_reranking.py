@@ -8,7 +8,7 @@ import numpy as np
 import sympy as sp
 
 from autograder.exercises import slips
-from autograder.exercises.cases import arrays, best_first
+from autograder.exercises.cases import LIKE_CROSSED_OUT, arrays, best_first
 from autograder.exercises.slips import raised
 from autograder.judge import kinds
 from autograder.judge.compare import Numbers
@@ -144,6 +144,7 @@ RETRIEVE_THEN_RERANK = kinds.Function(
         (*arrays([0.2, 0.6], [4, 1]), 1),
         (*arrays([-0.5, 0, -0.9, -0.2, -0.7], [2, -3, 7, 0, 5]), 3),
         (*arrays([0.4], [2]), 1),
+        (*arrays(LIKE_CROSSED_OUT, [1, 3, 2]), 3),
     ),
     random=_two_stages,
     edges={

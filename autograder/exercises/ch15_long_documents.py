@@ -8,7 +8,7 @@ import sympy as sp
 from numpy.linalg import norm
 
 from autograder.exercises import slips
-from autograder.exercises.cases import MANY_TIES, unit_rows
+from autograder.exercises.cases import LIKE_CROSSED_OUT, MANY_TIES, unit_rows
 from autograder.judge import kinds, pictures
 from autograder.judge.compare import Numbers
 from autograder.judge.kinds import Fork, Rng, Step, explained, known, slip
@@ -130,7 +130,12 @@ _END = Fork(
     min,
     slip("end_past_the_text", lambda end, count: end),
     "A chunk can end past `count`. A slice forgives that, but a budget would count missing words.",
-    slip("end_included", lambda end, n: min(end, n) - 1, lambda end, n: min(end - 1, n)),
+    slip(
+        "end_included",
+        lambda end, n: min(end, n) - 1,
+        lambda end, n: min(end - 1, n),
+        lambda end, _: end - 1,
+    ),
     "A full chunk's end is one too low. A slice leaves its end out, so it is `start + size`.",
     slip("last_word_lost", lambda end, count: min(end, count - 1)),
     "Your ends stop at `count - 1`. A slice leaves its end out, so that loses the last word.",
@@ -526,6 +531,7 @@ FILL_BUDGET = kinds.Function(
         (np.array([0.5, 0.9, 0.1]), np.array([1, 2, 1]), 2),
         (np.array([-0.2, 0.0, 0.301, 0.304]), np.array([10, 20, 10, 5]), 45),
         (np.array([-0.4]), np.array([30]), 30),
+        (LIKE_CROSSED_OUT, np.array([5, 10, 20]), 40),
     ),
     random=_chunks_and_budget,
     edges={

@@ -7,7 +7,7 @@ import sympy as sp
 from numpy.linalg import norm
 
 from autograder.exercises import slips
-from autograder.exercises.cases import MANY_TIES, arrays, tenths
+from autograder.exercises.cases import LIKE_CROSSED_OUT, MANY_TIES, arrays, tenths
 from autograder.judge import kinds
 from autograder.judge.compare import Numbers
 from autograder.judge.kinds import Fork, Rng, Step, explained, known, slip
@@ -592,6 +592,8 @@ _LEAVE_OUT = Fork(
     "Relevant passages fill the places that are left when the negatives run out. Leave them out.",
     slip("relevant_only_demoted", lambda _, keep, x, k: slips.ORDER(np.where(keep, x, 0))),
     "A relevant passage ranks as if it scored 0, which beats any negative score. Leave it out.",
+    slip("tie_repeats_an_index", lambda at, keep, x, k: np.argmax(x[at[keep[at]], None] == x, 1)),
+    "A tied score gives the same index each time, as when it is looked up by its value.",
     slip("ties_dropped", lambda _, keep, x, k: _one_of_each_score(np.flatnonzero(keep), x)),
     "Only one passage survives each tie, as when scores are a dict's keys. Keep them all.",
 )
@@ -625,6 +627,7 @@ HARD_NEGATIVES = kinds.Function(
         _graded([-0.7, 0.5, -0.2, 0.1], [0, 1, 0, 0], 3),
         _graded([0, -0.3, 0.6, 0.9, 0.7, 0.8], [0, 0, 1, 2, 1, 1], 1),
         _graded([0.301, 0, 0.304, -0.5], [0, 0, 0, 0], 3),
+        (LIKE_CROSSED_OUT, np.zeros(3, dtype=int), 3),
     ),
     random=_graded_search,
     edges={

@@ -12,11 +12,16 @@ from autograder.judge.plain import Plain
 
 Symptom: TypeAlias = tuple[str | None, str]
 
+WRONG_HERE = "It gives the wrong result on this input"  # and what follows speaks of the card
 THROUGHOUT = "On this input and others like it, the result"
 UNNAMED: Symptom = (
     None,
-    "It gives the wrong result on this input. Print each step of your function on it, and find "
+    f"{WRONG_HERE}. Print each step of your function on it, and find "
     "the first value that is not what you meant.",
+)
+NONE_AMONG_THE_ITEMS = (
+    "Your result has `None` among its items. A search for the best leaves that, for one, if no "
+    "candidate is left, or if none beats the value that it starts from."
 )
 
 
@@ -36,6 +41,8 @@ def symptom(pairs: Sequence[tuple[Outcome, Outcome]], tolerance: float) -> Sympt
     if actual.value is None:
         printed = " Printing a value shows it to you, not to the caller." if actual.printed else ""
         return "returned_nothing", f"The function returned `None`. Is a `return` missing?{printed}"
+    if isinstance(actual.value, list) and any(item is None for item in actual.value):
+        return "none_among_the_items", NONE_AMONG_THE_ITEMS
     returned = [(a.value, e.value) for a, e in pairs if not e.failure]
     return (
         _turned_round(returned, tolerance)

@@ -68,6 +68,14 @@ def test_a_mistake_about_a_line_is_shown_with_that_line_as_text(room):
     assert "In one answer, <code>line 3:  np.degrees(angle)" in page and "<img" not in page
 
 
+def test_the_export_points_to_no_working_that_it_lacks(room):
+    odd = "def angle_degrees(a, b):\n    return np.sin(a[0] * 7 + b[0]) + 40"
+    room.hand_in("student01", room.solved(angle_degrees=odd))
+    assert room.run("grade", "ps1") == room.run("export", "ps1") == 0
+    table = (room.root / "exports/ps1.csv").read_text(encoding="utf-8")
+    assert "which its feedback shows" in table and "below" not in table
+
+
 def test_there_is_no_report_before_grading(room, capsys):
     assert room.run("report", "ps1") == 1
     assert "simbook course grade ps1" in capsys.readouterr().err

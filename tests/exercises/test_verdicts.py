@@ -13,6 +13,7 @@ import pytest
 import solutions
 from autograder import check
 from autograder.exercises import find
+from autograder.exercises.cases import query_cosines
 from autograder.judge.composition import size
 from autograder.judge.kinds import Function
 from autograder.judge.observe import Outcome, observe
@@ -70,6 +71,38 @@ def test_wrong_answers_get_their_true_name_or_none(home, seeds):
     for name, answer, mistake in wrong:
         assert_named(name, answer, mistake, seeds)
     assert sum(mistake is not None for _, _, mistake in wrong) >= 0.8 * len(wrong) > 0
+
+
+@pytest.mark.parametrize("mark", [0, -1])
+def test_crossing_out_with_a_real_score_loses_marks(mark):
+    def order(scores):
+        left, found = list(scores), []
+        for score in sorted(scores, reverse=True):
+            found.append(left.index(score))
+            left[found[-1]] = mark
+        return np.array(found, dtype=int)
+
+    answers = {
+        "top_k": lambda x, k: order(x)[:k],
+        "search_by_cosine": lambda q, d, k: order(query_cosines(q, d))[:k],
+        "fill_budget": lambda x, sizes, most: order(x)[np.cumsum(sizes[order(x)]) <= most],
+        "retrieve_then_rerank": lambda x, y, m: (top := order(x)[:m])[order(y[top])],
+        "hard_negatives": lambda x, grades, k: order(x)[grades[order(x)] == 0][:k],
+    }
+    assert {check(name, answer).score for name, answer in answers.items()} == {0}
+
+
+def test_each_flaw_of_right_values_is_named_and_mending_one_earns_marks():
+    def in_place(scores, k):
+        picks = []
+        for _ in range(min(k, len(scores))):
+            picks.append(float(np.argmax(scores)))
+            scores[np.argmax(scores)] = -np.inf
+        return picks
+
+    both, one = check("top_k", in_place), check("top_k", lambda x, k: in_place(x.copy(), k))
+    assert both.mistakes == ["changed_its_input", "indices_are_floats"]
+    assert one.mistakes == ["indices_are_floats"] and both.score < one.score < one.max_score
 
 
 def test_a_mistake_that_fails_two_kinds_of_edge_case_gets_one_name():

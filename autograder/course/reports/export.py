@@ -6,6 +6,7 @@ from pathlib import Path
 from autograder.course.scores.standings import NEEDS_TIME, Standing, Standings
 from autograder.course.store.files import Cell, write_csv
 from autograder.judge.result import Status
+from autograder.judge.symptoms import WRONG_HERE
 from autograder.notebooks.marked import State
 
 HEADINGS = (
@@ -61,4 +62,6 @@ def _exercise_cells(grade: Standing, exercise: str) -> list[Cell]:
         return [mark.score, "credited" if mark.max_score else "dropped", mark.comment]
     result = grade.marked.results[exercise]
     why = "" if result.status == Status.CORRECT else result.explanation.partition("\n")[0][:200]
+    if WRONG_HERE in why:
+        why = why.partition(WRONG_HERE)[0] + "It gives a wrong result, which its feedback shows."
     return [mark.score, result.status.value, f"{result.mistake}: {why}" if result.mistake else why]

@@ -15,18 +15,17 @@ from autograder.judge.observe import Outcome
 from autograder.judge.reading.findings import TRACED_CASES, Findings, Inquiry, Line, Spot, Trust
 from autograder.judge.reading.wording import KINDS
 from autograder.judge.result import LOOK_AT, Details
-from autograder.judge.symptoms import Symptom, symptom
+from autograder.judge.symptoms import WRONG_HERE, Symptom, symptom
 
 CHANGES_INPUT = (
     "The function changes an argument that it was given, so the caller's data is silently altered. "
-    "In-place operations such as `-=`, `/=` and `.sort()` do that: build a new value instead."
+    "`x[i] = ...`, `-=`, `/=` and `.sort()` all work in place: make a copy or a new value instead."
 )
 FOLLOW_THE_WORKING = (
-    "It gives the wrong result on this input. Your working is below: find the first line whose "
-    "value is not what you meant."
+    f"{WRONG_HERE}. Your working is below: find the first line whose value is not what you meant."
 )
 NEARLY_THERE = (
-    "It gives the wrong result on this input, though a small change would put that right. Start at "
+    f"{WRONG_HERE}, though a small change would put that right. Start at "
     "the line below, and follow your working from there."
 )
 REFUSALS = ("no_error_raised", "wrong_exception")

@@ -28,10 +28,10 @@ from autograder.judge.reading.findings import Findings
 from autograder.judge.result import Details, Result, Status
 
 MAIN_SHARE = 0.6  # of the points, where there are edge cases to earn the rest
-CHANGED_INPUT = f"Your results are right. {CHANGES_INPUT}"
+CHANGED_INPUT = f"Your values are right. {CHANGES_INPUT}"
 FLOAT_INDICES = (
     "Your indices have the right values, but they are floats, and a float cannot index anything. "
-    "An array from `np.zeros` or `np.array([])` holds floats unless it is given `dtype=int`."
+    "Mind that `np.zeros` and `np.array([])` hold floats, unless they are given `dtype=int`."
 )
 RETURNED_A_SET = "It returns a set, which has no order, and here the order counts. Return a list."
 
@@ -118,29 +118,32 @@ class Function(Exercise):
         failing = trial.failing(outcomes)
         if MAIN in failing:
             return self._diagnose(trial, outcomes, failing, share=0)
-        flaw = self._changed_input(outcomes)
-        if not (failing or flaw or (flaw := self._float_indices(trial, outcomes))):
+        flaws = self._changed_input(outcomes)
+        if not failing:
+            flaws += self._float_indices(trial, outcomes)
+        if not failing and not flaws:
             edges = f", including {listed(list(self.edges))}" if self.edges else ""
             if self.random is None:
                 return self.correct("The examples pass. Grading will try other inputs too.")
             return self.correct(f"All {len(outcomes)} cases pass{edges}.")
-        passed = (len(self.edges) - len(failing)) / (len(self.edges) + bool(flaw))
+        passed = (len(self.edges) - len(failing)) / (len(self.edges) + len(flaws))
         share = MAIN_SHARE + (1 - MAIN_SHARE) * passed
-        if failing or not flaw:
+        if failing:
             return self._diagnose(trial, outcomes, failing, share)
-        details = (("Input", self._show_input(trial.inputs[flaw.case])),)
-        result = self.verdict(Status.PARTIAL, flaw.why, flaw.name, share=share, details=details)
-        return replace(result, shows_case=True)
+        (name, why, case), *others = flaws
+        details = (("Input", self._show_input(trial.inputs[case])),)
+        result = self.verdict(Status.PARTIAL, why, name, share=share, details=details)
+        return replace(result, further=tuple((x.name, x.why) for x in others), shows_case=True)
 
-    def _changed_input(self, outcomes: Sequence[Outcome]) -> Flaw | None:
-        cases = (case for case, outcome in enumerate(outcomes) if outcome.changed_input)
-        return next((Flaw("changed_its_input", CHANGED_INPUT, case) for case in cases), None)
+    def _changed_input(self, outcomes: Sequence[Outcome]) -> list[Flaw]:
+        cases = [case for case, outcome in enumerate(outcomes) if outcome.changed_input]
+        return [Flaw("changed_its_input", CHANGED_INPUT, case) for case in cases[:1]]
 
-    def _float_indices(self, trial: Trial, outcomes: Sequence[Outcome]) -> Flaw | None:
+    def _float_indices(self, trial: Trial, outcomes: Sequence[Outcome]) -> list[Flaw]:
         for case in trial.groups[MAIN] if self.gives_indices else ():
             if floats_for_integers(outcomes[case].value, trial.expected[case].value):
-                return Flaw("indices_are_floats", FLOAT_INDICES, case)
-        return None
+                return [Flaw("indices_are_floats", FLOAT_INDICES, case)]
+        return []
 
     def reconsidered(
         self, result: Result, outcomes: Sequence[Outcome], seed: int, findings: Findings
