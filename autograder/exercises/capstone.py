@@ -19,7 +19,7 @@ from simbook.scifact_candidates import SYSTEMS, candidates
 
 TRIAL_CLAIMS = 3
 ONE_SIZE_ONLY = (
-    "It works for all the test claims, and not for a few of them. The number of rows varies, so "
+    "It gives scores for all the test claims, and not for a few. The number of rows varies, so "
     "whatever depends on it must come from the arrays' shape."
 )
 ALIKE = 0.95  # of the claims: those on which a mistake must give the answer's own top ten

@@ -221,7 +221,9 @@ _UNIT = Fork(
 
 def _angle(a: Numbers, b: Numbers) -> Any:
     cosine_similarity(a, b)  # for its refusals
-    cosine = slips.SIMILARITY(slips.DIVIDE_LENGTHS_OUT(a @ b, norm(a), norm(b)))
+    cosine = slips.SIMILARITY(
+        slips.DIVIDE_LENGTHS_OUT(a @ b, *slips.BOTH_LENGTHS(norm(a), norm(b)))
+    )
     return _UNIT(known("the angle in radians", _INVERSE(_CLIP(known("the cosine", cosine)))))
 
 
@@ -276,7 +278,7 @@ _LIMIT = Fork(
     slip("wrong_conversion", lambda degrees: np.radians(np.cos(degrees))),
     "The conversion comes after the cosine. It is the angle that must be turned into radians.",
     slip("wrong_conversion", *(lambda x, p=p: np.cos(x * p / 180) for p in (1, np.pi / 2, 3.14))),
-    "The angle is scaled wrongly. Half a turn is 180 degrees and π radians, with π in full.",
+    "The limit acts as another angle. Check each factor: 180 degrees is π radians, with π in full.",
     slip("angle_for_cosine", np.radians, float),
     "You compare cosines with an angle. Turn one into the other first.",
     slip("sine_for_cosine", lambda degrees: np.sin(np.radians(degrees))),

@@ -251,10 +251,14 @@ def _scores_and_target(rng: Rng) -> tuple[Any, ...]:
 
 
 _SCORES = Fork(
-    np.asarray,
-    slip("tie_split", *(lambda s, gap=gap: s + gap * np.arange(len(s)) for gap in (-1e-9, 1e-9))),
+    lambda scores, _: scores,
+    slip(
+        "tie_split",
+        *(lambda s, _, gap=gap: s + gap * np.arange(len(s)) for gap in (-1e-9, 1e-9)),
+        lambda scores, relevant: scores + 1e-9 * relevant,
+    ),
     "Yours measures between two equal scores, as a running count does. A threshold takes both.",
-    slip("labels_left_behind", np.sort, lambda scores: np.sort(scores)[::-1]),
+    slip("labels_left_behind", lambda s, _: np.sort(s), lambda s, _: np.sort(s)[::-1]),
     "You sort the scores and leave `relevant` as it was, so the labels no longer belong to them.",
 )
 _TRIED = Fork(
@@ -306,7 +310,7 @@ _CHOOSE = Fork(
         lambda good, _: [n for n in good if n == 0],
         lambda good, every: [n for n in good if n == len(every) - 1],
     ),
-    "If one score falls short yours raises, though another would do. Raise only when none will.",
+    "Yours raises though some score would do. Check the precision that it finds at every score.",
     slip(
         "scores_skipped",
         lambda good, every: [
@@ -331,7 +335,7 @@ _REPORT = Fork(
 
 
 def _threshold(given: Numbers, relevant: Any, target: float) -> Any:
-    scores = _SCORES(given)
+    scores = _SCORES(given, relevant)
     cuts = _TRIED(scores, relevant)
     accepted = _ACCEPT(scores, cuts[:, None])
     precisions = (accepted & relevant).sum(axis=1) / _MEASURED_ON(accepted, relevant)

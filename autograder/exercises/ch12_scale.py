@@ -323,11 +323,6 @@ _SQUARES = Fork(
     "A length passes through float16, where large squares overflow to ∞ and small ones become 0. "
     "Widen both vectors before they are squared.",
 )
-_ROOTS = Fork(
-    lambda x, y: (slips.ROOT(x), slips.ROOT(y)),
-    slip("no_square_root", lambda x, y: (x**0.5, y), lambda x, y: (x, y**0.5)),
-    "One of your two lengths is still a sum of squares. Each needs its square root.",
-)
 _DIVIDE = Fork(
     slips.DIVIDE_LENGTHS_OUT,
     slip(
@@ -339,6 +334,12 @@ _DIVIDE = Fork(
     "result. They are never zero, so no guard is needed.",
 )
 _NARROW = (12, "Fewer bytes a component")
+
+
+def _narrow_cosine(a: Any, b: Any) -> Any:
+    lengths = slips.BOTH_LENGTHS(*map(slips.ROOT, arrays(*_SQUARES(a, b))))
+    return slips.SIGN(_DIVIDE(known("the dot product", _DOT(a, b)), *lengths))
+
 
 FLOAT16_COSINE = kinds.Function(
     points=2,
@@ -367,9 +368,8 @@ FLOAT16_COSINE = kinds.Function(
     ),
     why="The components and the cosine both fit in float16. Only the sums of products in between "
     "do not, so store narrow and compute wide.",
-    model=lambda a, b: slips.SIGN(
-        _DIVIDE(known("the dot product", _DOT(a, b)), *_ROOTS(*arrays(*_SQUARES(a, b))))
-    ),
+    model=_narrow_cosine,
+    called={"one_length_squared": "no_square_root"},
     mistakes=explained(
         slip("float16_overflow", lambda a, b: a @ b / (norm(a) * norm(b)), taught=_NARROW),
         "The arithmetic is done in float16, which ends at 65,504. For [256, 256] the dot product "
@@ -545,6 +545,8 @@ _OPEN = Fork(
     "Documents of every list take part, as in exact search. Only the probed lists' may be scored.",
     slip("k_for_probes", lambda scores, _, k: np.argsort(-scores)[:k]),
     "You open `k` lists. `probes` counts the lists to open, and `k` the documents to return.",
+    slip("off_by_one", lambda scores, probes, _: np.argsort(-scores)[: probes + 1]),
+    "You open one list too many. A slice already stops before its end.",
     slip("farthest_lists", lambda scores, probes, _: np.argsort(scores)[:probes]),
     "You open the worst lists. Check which way you sort the centroids, and which end you keep.",
     slip("first_lists", lambda _, probes, k: np.arange(probes)),

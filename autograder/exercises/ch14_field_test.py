@@ -149,6 +149,11 @@ def _untied_groups(rng: Rng) -> tuple[Numbers, Numbers]:
     return scores[:cut], scores[cut:]
 
 
+def _by_plain_ranks(positives: Numbers, negatives: Numbers) -> float:
+    ranks = np.argsort(np.argsort(np.concatenate([positives, negatives])))
+    return pairwise_auc(ranks[: len(positives)], ranks[len(positives) :])
+
+
 PAIRWISE_AUC = kinds.Function(
     points=2,
     examples=(
@@ -182,6 +187,8 @@ PAIRWISE_AUC = kinds.Function(
             looks_like=lambda _, actual, expected: raised(expected) and np.isnan(actual),
         ),
         "An empty group can give NaN. It must raise `ValueError`, whichever of the two it is.",
+        slip("ties_ranked_apart", _by_plain_ranks),
+        "Tied scores get different ranks, so a tie is a whole win or a whole loss. It is half.",
     ),
 )
 
@@ -339,6 +346,14 @@ FIELD_PIPELINE = Pipeline(
         ),
         "Each row is a list of columns in order, as `argsort` gives. Return a score for each "
         "candidate, in that candidate's own column.",
+        slip(
+            "scores_sorted",
+            lambda *systems: -np.sort(-field_pipeline(*systems)),
+            looks_like=lambda x, *_: (
+                np.ptp(x) and any((s * np.diff(x) >= 0).all() for s in (1, -1))
+            ),
+        ),
+        "Each row is in order, so its scores have left their candidates. Leave each in its column.",
         slip(
             "lower_is_better",
             lambda *systems: -field_pipeline(*systems),

@@ -14,6 +14,7 @@ REWORDED = {
     "kept_going": "later hits count",
     "partition_not_sorted": "best k out of order",
     "temperature_cancels": "temperature has no effect",
+    "wrong_conversion": "angle converted or scaled wrongly",
     "zero_row_gives_nan": "zero row not refused",
 }
 

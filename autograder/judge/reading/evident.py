@@ -253,6 +253,8 @@ def _tests(slot: Slot, node: ast.AST) -> Iterator[Edit]:
             other = ast.Compare(other, second, last) if second else other
             both = ast.BinOp(ast.Compare(left, [first], [end]), join, other)
             yield _sure("joined_before_comparing", slot, both)
+        case ast.Compare(ast.BinOp(ast.Compare(), ast.BitAnd() | ast.BitOr(), last) as both):
+            yield _sure("joined_before_comparing", slot, like(both, right=like(node, left=last)))
         case ast.Call(ast.Name("len"), [ast.Compare()]):
             yield _sure("length_of_a_mask", slot, like(node, func=name("sum")))
         case ast.Call(_, [ast.Compare(left) as test]) if called(node) == "abs":

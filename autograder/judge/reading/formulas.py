@@ -178,10 +178,10 @@ def calls(slot: Slot, node: Any) -> Iterator[Edit]:
         return like(node, keywords=kept + given)  # type: ignore[no-any-return]
 
     if function in WITH_AN_AXIS and isinstance(node.func, ast.Attribute):
-        for axis in ({}, {"axis": 0}, {"axis": 1}):
-            if axis:
-                yield replacing("wrong_axis", slot, having(**axis))
-            yield replacing("wrong_axis", slot, having(**axis, keepdims=True))
+        yield replacing("column_needed", slot, having(keepdims=True))
+        for axis in (0, 1):
+            yield replacing("wrong_axis", slot, having(axis=axis))
+            yield replacing("wrong_axis", slot, having(axis=axis, keepdims=True))
         if node.args and (given := number(node.args[-1])) in (0, 1) and function != "norm":
             turned = like(node, args=[*node.args[:-1], ast.Constant(1 - given)])
             yield replacing("wrong_axis", slot, turned)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from autograder.judge.reading import formulas, habits, passes, places, surplus
+from autograder.judge.reading import formulas, habits, passes, places, repeats, surplus
 from autograder.judge.reading.edit import Edit, Found, Slot, called, slots
 from autograder.judge.reading.findings import Trust
 from autograder.judge.reading.statements import statement_edits
@@ -30,6 +30,8 @@ def guessed_edits(function: ast.FunctionDef, held: places.Held) -> Iterator[Edit
     yield from each(habits.notation, habits.counting_from_one)
     yield from habits.dict_values(found, held)
     yield from habits.index_zero(found, held)
+    yield from repeats.copied_lines(function)
+    yield from repeats.found_by_value(function)
     yield from places.copies(function)
     yield from passes.bounds(function)
     yield from passes.counts(function)

@@ -44,6 +44,10 @@ def notation(slot: Slot, node: Any) -> Iterator[Edit]:
                 yield replacing("flat_array_transposed", slot, outer)
         case ast.Call() if called(node) == "squeeze" and (whole := operand(node)):
             yield replacing("axis_squeezed_out", slot, whole, trust=Trust.SAFE)
+        case ast.Call(_, [matrix, ast.Constant(0 | 1 | 2)], []) if called(node) == "norm":
+            each = [ast.keyword("axis", ast.Constant(1))]
+            by_row = like(node, args=[matrix], keywords=each)
+            yield replacing("kind_of_norm_for_an_axis", slot, by_row, trust=Trust.SAFE)
         case ast.Call(ast.Name("sum"), [matrix], []):
             yield replacing("sum_down_the_columns", slot, method(matrix, "sum", ast.Constant(-1)))
 
@@ -86,9 +90,9 @@ def dict_values(found: Found, held: Held) -> Iterator[Edit]:
 def index_zero(found: Found, held: Held) -> Iterator[Edit]:
     """Ask whether a variable is `None`, where it may be that and the code asks if it is true."""
     optional = {
-        variable
+        variable: trust
         for _, node in found
-        if isinstance(node, ast.Assign) and any(map(_is_none, ast.walk(node.value)))
+        if isinstance(node, ast.Assign) and (trust := _may_be_none(node.value))
         for variable in names(node, ast.Store)
         if not isinstance(held.get(variable), Sized)
     }
@@ -96,8 +100,11 @@ def index_zero(found: Found, held: Held) -> Iterator[Edit]:
         is_negated = isinstance(getattr(slot.holder, "op", None), ast.Not)
         if (is_negated or slot.key == "test") and getattr(node, "id", "") in optional:
             is_there = ast.Compare(node, [ast.IsNot()], [ast.Constant(None)])
-            yield replacing("zero_taken_for_none", slot, is_there, node.id, Trust.SURE)
+            yield replacing("zero_taken_for_none", slot, is_there, node.id, optional[node.id])
 
 
-def _is_none(node: ast.AST) -> bool:
-    return isinstance(node, ast.Constant) and node.value is None
+def _may_be_none(value: Any) -> Trust | None:
+    """A grade from `.get` may rightly count as false whether it is 0 or missing."""
+    if any(isinstance(x, ast.Constant) and x.value is None for x in ast.walk(value)):
+        return Trust.SURE
+    return Trust.FITS if called(value) == "get" and len(value.args) == 1 else None

@@ -35,6 +35,9 @@ KINDS = {
     "wrong_variable": Kind(
         "This line uses `{}` where something else belongs.", may_drop_a_guard=True
     ),
+    "same_value_twice": Kind(
+        "This line works out the very same value as the one before it, and needs another variable."
+    ),
     "fixed_number": Kind(
         "This line has a fixed {} where the number must come from the arguments.",
     ),
@@ -203,6 +206,10 @@ KINDS = {
         "`np.{}` gives a tuple, with one array of positions for each axis. The positions "
         "themselves are needed."
     ),
+    "first_of_equal_items": Kind(
+        "`.index` finds the first item with that value, so a repeat gets an earlier position. "
+        "`enumerate` gives each item's own."
+    ),
     "positions_shift": Kind(
         "This line takes an item out of `{}`, so each later item moves up one, and a position in "
         "it is no longer the original index."
@@ -224,6 +231,15 @@ KINDS = {
         "This line works along the wrong axis, or loses one. Print the `.shape` of what goes in "
         "and of what comes out.",
         shows_by_a_gain=True,
+    ),
+    "column_needed": Kind(
+        "This line leaves a flat array, and a later step needs its numbers to stay a column, or a "
+        "row of a matrix. Print the `.shape` of what goes in and of what comes out.",
+        shows_by_a_gain=True,
+    ),
+    "kind_of_norm_for_an_axis": Kind(
+        "The second argument of `norm` says which kind of norm, so a matrix gives one number. A "
+        "length for each row needs `axis=`."
     ),
     "column_for_a_row": Kind(
         "`keepdims` leaves a column here, of shape (n, 1), and a plain row of n is needed. NumPy "
@@ -379,7 +395,9 @@ KINDS = {
         "A fixed number on this line is not the one that is needed.", is_vague=True
     ),
     "step_too_many": Kind(
-        "This line has a step that does not belong.", is_vague=True, may_drop_a_guard=True
+        "A step on this line does not belong, or does not fit what another line does.",
+        is_vague=True,
+        may_drop_a_guard=True,
     ),
     "root_missing": Kind("What this line works out still needs its square root."),
     "added_not_counted": Kind("This line adds values up, where it should count them."),
