@@ -122,6 +122,8 @@ _COMPONENTS = Fork(
     "It takes a fixed number of components. Add the squares of them all, however many there are.",
     slip("negatives_dropped", lambda a: np.maximum(a, 0)),
     "Negative components are left out. They lengthen the arrow too: their squares are positive.",
+    slip("one_zero_is_enough", lambda a: a * a.all()),
+    "A vector with any 0 in it gets length 0. A zero vector has nothing else.",
     slip("components_cancel", lambda a: a * (a.sum() != 0)),
     "A vector whose components add up to 0 gets length 0. Yet [1, −1] is a perfectly good arrow.",
 )
@@ -140,7 +142,7 @@ MAGNITUDE = kinds.Function(
     points=2,
     examples=(
         *zip(arrays([3, 4], [-5, 12], Q, D3, [-2], [1, 1, 1, 1], [0.1, -0.2, 0.2])),
-        *zip(arrays([0, -3, -4, 0], [0.0003, 0.0004])),
+        *zip(arrays([0, -3, -4, 0], [0.0003, 0.0004], [1, -1], [0, 5])),
     ),
     random=lambda rng: (cases.tenths(rng, int(rng.integers(2, 13))),),
     edges={"a zero vector": (arrays([0, 0, 0]),)},
@@ -201,7 +203,9 @@ _EITHER = Fork(
 )
 _SAME_DIMENSION = Fork(
     lambda a, b: len(a) == len(b),
-    slip("dimensions_not_checked", True),
+    slip(
+        "dimensions_not_checked", True, lambda a, b: len(a) <= len(b), lambda a, b: len(a) >= len(b)
+    ),
     "Vectors of differing dimensions get through. `len(a)` and `len(b)` must be equal.",
 )
 
@@ -224,6 +228,7 @@ CAN_BE_COMPARED = kinds.Function(
         (Q, D3),
         arrays([1, 0], [0, 0.001]),
         arrays([2, 1], [3, -3]),
+        arrays([0, 1, -1], [0, -2, 2]),
         arrays([np.nan, np.nan], [1, 2]),
         arrays([0, 0], [0, 0]),
         arrays([0, 0, -2], [0, 0, -2]),

@@ -71,7 +71,7 @@ RANKING_BY_HAND = kinds.Exact(
         slip("ascending_order", _names_by(lambda q, d: -query_cosines(q, d))),
         "Check which end of your list is the best. A higher cosine means a smaller angle.",
         slip("no_square_roots", _names_by(_over_squares)),
-        "Dividing by squared lengths gives that order. Square the dot product too, or neither.",
+        "One way to that order is to divide by squared lengths. A cosine divides by their roots.",
     ),
 )
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from math import log, log2
 from operator import ge, gt, ne, truediv
 from typing import Any, TypeAlias
@@ -767,6 +768,12 @@ def _interval(old: Numbers, new: Numbers, draws: Any) -> Any:
     return _TOGETHER(known("the differences", _GAINS(_PAIRED(new), _PAIRED(old))), old, new, draws)
 
 
+def _by_the_spread(ddof: int, is_centred: bool, old: Numbers, new: Numbers, draws: Any) -> Any:
+    means = (new - old)[draws].mean(axis=1)
+    centre = np.mean(new - old if is_centred else means)
+    return centre + np.array([-1.96, 1.96]) * means.std(ddof=ddof)
+
+
 _DRAWS = np.array([[0, 0, 1], [2, 1, 1], [0, 2, 0], [1, 2, 0]])
 _WORSE, _BETTER = arrays([0.1, 0.5, 0.3], [0.4, 0.6, 0.9])
 
@@ -786,4 +793,11 @@ PAIRED_INTERVAL = kinds.Function(
     why="Subtracting query by query cancels how hard each query is, and each row of `draws` then "
     "gives one mean that another sample of queries might have given.",
     model=_interval,
+    mistakes=explained(
+        slip(
+            "normal_curve_assumed",
+            *(partial(_by_the_spread, n, real) for n in (0, 1) for real in (True, False)),
+        ),
+        "You go 1.96 standard deviations each way. Read the ends off the means, as percentiles.",
+    ),
 )

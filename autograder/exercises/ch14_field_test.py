@@ -11,7 +11,7 @@ from autograder.exercises.capstone import Pipeline
 from autograder.exercises.cases import arrays, tenths
 from autograder.exercises.slips import raised, refuse
 from autograder.judge import kinds
-from autograder.judge.compare import Numbers
+from autograder.judge.compare import Numbers, same
 from autograder.judge.kinds import Fork, Mistake, Rng, explained, known, slip
 from solutions.ch14_field_test import field_pipeline, pairwise_auc, standardise_rows
 
@@ -250,7 +250,7 @@ _FLAT = Fork(
     "One row of equal scores turns your whole result to zeros. Only that row should be.",
     slip("two_scores_decide", lambda x: x[:, :1] == x[:, -1:], lambda x: x[:, :1] == x[:, 1:2]),
     "A row can become zeros when just two of its scores match. It is flat only if all are equal.",
-    slip("close_taken_for_equal", lambda scores: _ALONG(np.std, scores) < 0.005),
+    slip("close_taken_for_equal", *(lambda x, t=t: _ALONG(np.std, x) < t for t in (5e-3, 1e-3))),
     "Scores that barely differ become zeros. A row is flat only if its largest is its smallest.",
     harmless=[lambda scores: np.ptp(scores, axis=1, keepdims=True) == 0],
 )
@@ -267,6 +267,8 @@ def _standardised(scores: Numbers) -> Any:
     return np.where(flat, fill, _Z(scores, mean, known("the rows' spreads", _SPREAD(scores))))
 
 
+_CLOSE = np.array([[0.8, 0.8004], [1.0, 3.0], [5.0, 2.0]])
+
 STANDARDISE_ROWS = kinds.Function(
     points=2,
     examples=(
@@ -279,9 +281,10 @@ STANDARDISE_ROWS = kinds.Function(
     edges={
         "a row of equal scores": (arrays([[0, 0], [1, 3]]), arrays([[1, 6], [-2, -2], [3, 3]])),
         "equal scores whose mean is rounded": (arrays([[1.0, 2, 6], [0.1] * 3, [3.0, 1, 2]]),),
-        "scores that barely differ": (arrays([[0.8, 0.808], [1.0, 3.0], [5.0, 2.0]]),),
+        "scores that barely differ": (arrays([[0.8, 0.808], [1.0, 3.0], [5.0, 2.0]]), (_CLOSE,)),
     },
     tolerance=3e-4,  # room for a tiny constant under the division
+    accepts=lambda case, z, right: case[0] is _CLOSE and same(z, right, 0.01),
     hints=(
         "`scores.mean(axis=1, keepdims=True)` is a column of row means, and `std` takes the same.",
         "A row's scores are all equal when its largest is its smallest. No rounding upsets that.",

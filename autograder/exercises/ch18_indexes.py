@@ -108,12 +108,13 @@ _CHAIN = (
     *arrays([1, 1, 1], [[1, 1, 1.75], [1, 1, 1], [1, 1.7, 1], [3, 1, 1], [1, 1, 13], [1, 1, 16]]),
     [[2, 3], [2], [1, 0], [0], [3, 5], [4]],
 )
+_LONG_WALK = *arrays([30], np.arange(24)[:, None]), [[n + 1] for n in range(23)] + [[0]]
 
 GREEDY_WALK = kinds.Function(
     points=2,
     gives_indices=True,
     done_by=("simbook.graph_index.Graph",),
-    examples=((*_FIVE, 0), (*_FIVE, 3), (*_FIVE, 4), (*_FAN, 0), (*_CHAIN, 5)),
+    examples=((*_FIVE, 0), (*_FIVE, 3), (*_FIVE, 4), (*_FAN, 0), (*_CHAIN, 5), (*_LONG_WALK, 0)),
     random=_graph_search,
     edges={"a document with no links": ((*_DEAD_END, 0), (*_DEAD_END, 1))},
     hints=(
@@ -524,7 +525,8 @@ def _lift(documents: Numbers) -> Any:
 def _lifted_alike(_: object, actual: Any, expected: Numbers) -> bool:
     """Beside 0, a root turns a rounding error of ε into one of √ε. So compare the squares."""
     rows, wanted = np.asarray(actual, dtype=float), expected * abs(expected)
-    return rows.shape == wanted.shape and np.allclose(rows * abs(rows), wanted, atol=1e-4)
+    room = 1e-5 + 1e-6 * abs(wanted).sum(axis=1).max()
+    return rows.shape == wanted.shape and np.allclose(rows * abs(rows), wanted, atol=room)
 
 
 def _with_a_whole_longest_length(rng: Rng) -> tuple[Numbers]:

@@ -27,7 +27,7 @@ def guessed_edits(function: ast.FunctionDef, held: places.Held) -> Iterator[Edit
     yield from each(
         formulas.integers, formulas.booleans, surplus.afterthoughts, surplus.needless_tests
     )
-    yield from each(habits.notation, habits.counting_from_one)
+    yield from each(habits.notation, habits.counting_from_one, habits.below_zero)
     yield from habits.dict_values(found, held)
     yield from habits.index_zero(found, held)
     yield from repeats.copied_lines(function)

@@ -59,6 +59,8 @@ def afterthoughts(slot: Slot, node: Any) -> Iterator[Edit]:
                     yield without("padded_against_zero", kept)
                 if isinstance(operator, ast.Mult) and amount == 100:
                     yield without("step_too_many", kept)
+            if isinstance(operator, ast.Add | ast.Sub) and _is_a_nudge(right, operator):
+                yield without("nudged", left)
         case ast.Call(_, [ast.Compare(), first, second]), "where", _:
             if (number(first) is None) != (number(second) is None):
                 yield without("held_to_a_limit", second if number(second) is None else first)
@@ -71,6 +73,14 @@ def afterthoughts(slot: Slot, node: Any) -> Iterator[Edit]:
     for keyword in getattr(node, "keywords", ()):
         if keyword.arg == "key" and getattr(keyword.value, "id", "") == "abs":
             yield without("lost_the_sign", like(node, keywords=[]))
+
+
+def _is_a_nudge(term: ast.expr, sign: ast.operator) -> bool:
+    """A tiny number that is taken away, or a tiny multiple of something."""
+    match term:
+        case ast.BinOp(left, ast.Mult(), right):
+            return any(0 < (number(factor) or 0) <= TINY for factor in (left, right))
+    return isinstance(sign, ast.Sub) and 0 < (number(term) or 0) <= TINY
 
 
 def _is_fixed(node: ast.expr) -> bool:

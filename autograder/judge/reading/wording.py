@@ -198,6 +198,9 @@ KINDS = {
     "slice_one_short": Kind(
         "The slice on this line keeps one item too few. A slice already stops before its end."
     ),
+    "negative_slice_end": Kind(
+        "An end of this slice can fall below 0, and Python then counts it from the far end."
+    ),
     "indices_for_ids": Kind("This line uses a position where the item in that position is needed."),
     "items_for_indices": Kind(
         "This line gives the item in a position, where the position is needed."
@@ -312,11 +315,11 @@ KINDS = {
     ),
     "compared_with_nan": Kind("NaN equals nothing, not even itself. `np.isnan` finds it."),
     "needless_test": Kind(
-        "A test on this line singles out cases that it should not.", may_drop_a_guard=True
+        "A test on this line sets some cases apart from the rest, and should not.",
+        may_drop_a_guard=True,
     ),
     "guard_misfires": Kind(
-        "This test takes an early way out, in a case that needs the full working. Find out what "
-        "it does with the input below.",
+        "This test takes an early way out, in a case that needs the full working.",
         may_drop_a_guard=True,
     ),
     "always_true": Kind(
@@ -408,6 +411,9 @@ KINDS = {
     ),
     "padded_against_zero": Kind(
         "The small number that this line adds changes the result. To keep clear of 0, test for it."
+    ),
+    "nudged": Kind(
+        "This line moves values by a small amount, and real values can differ by less than that."
     ),
     "lost_the_sign": Kind("This line takes an absolute value, which the formula does not."),
     "dimension_for_length": Kind(
