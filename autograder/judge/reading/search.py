@@ -16,7 +16,7 @@ from autograder.judge.reading.gauge import Gauge, Reading
 from autograder.judge.reading.twin import Twin
 
 MAX_RUNS = 3_000  # so that, short of the time limit, every machine finds the same
-PROCESSOR_SECONDS = 0.45
+PROCESSOR_SECONDS = 0.33
 CLOCK_SECONDS = 5.0
 
 Change = tuple[ast.FunctionDef, Edit]
