@@ -149,11 +149,6 @@ def _untied_groups(rng: Rng) -> tuple[Numbers, Numbers]:
     return scores[:cut], scores[cut:]
 
 
-def _by_plain_ranks(positives: Numbers, negatives: Numbers) -> float:
-    ranks = np.argsort(np.argsort(np.concatenate([positives, negatives])))
-    return pairwise_auc(ranks[: len(positives)], ranks[len(positives) :])
-
-
 PAIRWISE_AUC = kinds.Function(
     points=2,
     examples=(
@@ -187,8 +182,6 @@ PAIRWISE_AUC = kinds.Function(
             looks_like=lambda _, actual, expected: raised(expected) and np.isnan(actual),
         ),
         "An empty group can give NaN. It must raise `ValueError`, whichever of the two it is.",
-        slip("ties_ranked_apart", _by_plain_ranks),
-        "Tied scores get different ranks, so a tie is a whole win or a whole loss. It is half.",
     ),
 )
 
