@@ -35,6 +35,7 @@ LOOKS = {
 NOTE_COLOUR = "#3d8fc6"
 WORKING = "Your working on this input"
 LOOK_AT = "Look at"  # labels the line where a mistake is
+WRONG_HERE = "It gives the wrong result on this input"  # and what follows speaks of the card
 MENDED = "with that mended: "  # begins an explanation that takes the earlier slips to be put right
 WORKING_COLUMN = 48
 TEXT_ONLY = "tex2jax_ignore mathjax_ignore"  # a learner's dollar signs are not mathematics

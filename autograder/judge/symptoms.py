@@ -9,10 +9,10 @@ from autograder.judge import crashes
 from autograder.judge.compare import Numbers, as_numbers, in_words, is_record, is_whole, same
 from autograder.judge.observe import Failure, Outcome
 from autograder.judge.plain import Plain
+from autograder.judge.result import WRONG_HERE
 
 Symptom: TypeAlias = tuple[str | None, str]
 
-WRONG_HERE = "It gives the wrong result on this input"  # and what follows speaks of the card
 THROUGHOUT = "On this input and others like it, the result"
 UNNAMED: Symptom = (
     None,

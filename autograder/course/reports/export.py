@@ -5,8 +5,7 @@ from pathlib import Path
 
 from autograder.course.scores.standings import NEEDS_TIME, Standing, Standings
 from autograder.course.store.files import Cell, write_csv
-from autograder.judge.result import Status
-from autograder.judge.symptoms import WRONG_HERE
+from autograder.judge.result import WRONG_HERE, Status
 from autograder.notebooks.marked import State
 
 HEADINGS = (

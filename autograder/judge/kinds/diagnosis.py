@@ -14,8 +14,8 @@ from autograder.judge.kinds.trial import MAIN, Account, Trial
 from autograder.judge.observe import Outcome
 from autograder.judge.reading.findings import TRACED_CASES, Findings, Inquiry, Line, Spot, Trust
 from autograder.judge.reading.wording import KINDS
-from autograder.judge.result import LOOK_AT, Details
-from autograder.judge.symptoms import WRONG_HERE, Symptom, symptom
+from autograder.judge.result import LOOK_AT, WRONG_HERE, Details
+from autograder.judge.symptoms import Symptom, symptom
 
 CHANGES_INPUT = (
     "The function changes an argument that it was given, so the caller's data is silently altered. "

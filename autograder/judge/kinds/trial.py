@@ -172,14 +172,14 @@ class Trial:
         return self._explain_rest(account, label, left, settled)
 
     def _other_edges_passed(self, outcomes: Sequence[Outcome]) -> list[int]:
-        """The cases of each group that is all right, which refute a slip that would spoil them.
+        """The cases of each edge group that passes, which refute a slip that would spoil them.
 
         A refusal or an empty result is left out, since a guard may give it before any slip is met.
         """
         return [
             case
-            for cases in self.groups.values()
-            if all(self.passes(n, outcomes[n]) for n in cases)
+            for label, cases in self.groups.items()
+            if label != MAIN and all(self.passes(n, outcomes[n]) for n in cases)
             for case in cases
             if not self.expected[case].failure and fingerprint(self.expected[case])[1]
         ]

@@ -70,16 +70,16 @@ def counting_from_one(slot: Slot, node: Any) -> Iterator[Edit]:
                 yield replacing("off_by_one", slot, indices, trust=Trust.SAFE)
 
 
+def _is_cut_from_indices(node: ast.expr) -> bool:
+    """As in `np.argsort(x)[:k]`. A whole order with 1 added may rightly be ranks."""
+    return isinstance(node, ast.Subscript) and called(node.value) in FINDS_INDICES
+
+
 def below_zero(slot: Slot, node: Any) -> Iterator[Edit]:
     """Hold a slice's ends at 0 or above, where they are worked out and may be less."""
     if isinstance(node, ast.Slice) and node.lower and node.upper:
         lower, upper = (calling("max", end, ast.Constant(0)) for end in (node.lower, node.upper))
         yield replacing("negative_slice_end", slot, like(node, lower=lower, upper=upper))
-
-
-def _is_cut_from_indices(node: ast.expr) -> bool:
-    """As in `np.argsort(x)[:k]`. A whole order with 1 added may rightly be ranks."""
-    return isinstance(node, ast.Subscript) and called(node.value) in FINDS_INDICES
 
 
 def dict_values(found: Found, held: Held) -> Iterator[Edit]:

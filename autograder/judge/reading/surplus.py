@@ -10,6 +10,7 @@ from autograder.judge.reading.edit import (
     called,
     calling,
     like,
+    method,
     name,
     number,
     operand,
@@ -47,10 +48,8 @@ def afterthoughts(slot: Slot, node: Any) -> Iterator[Edit]:
             is_a_gap = isinstance(getattr(inner, "op", None), ast.Sub)
             yield without("lost_the_sign", inner, "gap" if is_a_gap else "")
         case _, "set" | "unique", ast.expr() as inner:
-            in_order = ast.Attribute(name("dict"), "fromkeys", ast.Load())
-            yield without(
-                "set_has_no_order", calling("list", ast.Call(in_order, [inner], [])), called(node)
-            )
+            in_order = calling("list", method(name("dict"), "fromkeys", inner))
+            yield without("set_has_no_order", in_order, called(node))
             yield without("only_distinct_values", inner, called(node))
         case ast.BinOp(left, operator, right), _, _:
             for kept, dropped in ((left, right), (right, left)):
