@@ -14,6 +14,7 @@ from autograder.judge.reading.edit import (
     like,
     name,
     number,
+    operand,
     replacing,
 )
 from autograder.judge.reading.findings import Trust
@@ -159,8 +160,8 @@ def comparisons(slot: Slot, node: ast.AST) -> Iterator[Edit]:
         case ast.BinOp(_, ast.BitAnd() | ast.BitOr() as operator):
             opposite = ast.BitOr() if isinstance(operator, ast.BitAnd) else ast.BitAnd()
             yield Edit("and_for_or", node, [(Slot(node, "op"), opposite)])
-        case ast.UnaryOp(ast.Not() | ast.Invert(), operand):
-            yield replacing("comparison_backwards", slot, operand)
+        case ast.UnaryOp(ast.Not() | ast.Invert(), plain):
+            yield replacing("comparison_backwards", slot, plain)
         case ast.If(ast.Name() | ast.Call() | ast.Subscript() | ast.BinOp() as test):
             negated = ast.UnaryOp(ast.Not(), test)
             yield replacing("comparison_backwards", Slot(node, "test"), negated)
@@ -201,7 +202,7 @@ def calls(slot: Slot, node: Any) -> Iterator[Edit]:
     if function in ("sorted", "sort"):
         for reverse in (True, False):
             yield replacing("wrong_direction", slot, having(reverse=reverse))
-    if function == "lexsort" and isinstance(keys := node.args[0], ast.Tuple | ast.List):
+    if function == "lexsort" and isinstance(keys := operand(node), ast.Tuple | ast.List):
         turned = like(keys, elts=keys.elts[::-1])
         yield replacing("sort_keys_backwards", Slot(node.args, 0), turned, trust=Trust.SAFE)
     if function in ("sort", "lexsort") and node.args:
@@ -248,8 +249,8 @@ def operators(slot: Slot, node: ast.AST) -> Iterator[Edit]:
             yield replace(edit, trust=Trust.SAFE) if isinstance(slot.holder, ast.Return) else edit
         case ast.Call(_, [first, second, *rest]) if called(node) != "reshape":
             yield replacing("swapped_round", slot, like(node, args=[second, first, *rest]))
-        case ast.UnaryOp(ast.USub(), operand):
-            yield replacing("sign_turned_round", slot, operand)
+        case ast.UnaryOp(ast.USub(), unsigned):
+            yield replacing("sign_turned_round", slot, unsigned)
         case ast.Attribute(matrix, "T"):
             yield replacing("wrong_axis", slot, matrix)
         case ast.Compare(left, [ast.Eq()], [right]):
