@@ -11,10 +11,11 @@ import sympy as sp
 import solutions
 from autograder.exercises import find
 from autograder.judge.forks import slipping
-from autograder.judge.observe import observe
+from autograder.judge.observe import Outcome, observe
 from autograder.judge.reading.examine import examine
-from autograder.judge.reading.findings import decode_findings, encode_findings
-from autograder.judge.reading.twin import Twin
+from autograder.judge.reading.findings import Clues, Inquiry, decode_findings, encode_findings
+from autograder.judge.reading.gauge import Gauge
+from autograder.judge.reading.twin import MAX_STEPS, Twin
 from autograder.judge.wire import ReplyError, decode_outcome, encode_outcome
 from benchmarks.diagnosis import answers
 from tests.judge.test_fuzz import through_json
@@ -258,6 +259,23 @@ def magnitude(a):
     seen = []
     assert graded(code, seen=seen).working
     assert len(seen) == len(find("magnitude").inputs(0))
+
+
+def test_an_endless_edit_gets_the_full_allowance_of_steps_on_one_case_only():
+    code = """
+def magnitude(a):
+    while passes(a) < 0:
+        pass
+    return 1"""
+    counted = []
+    twin = Twin.of(defined("magnitude", code, passes=abs))
+    twin.outside["passes"] = lambda a: counted.append(a) or a
+    cases = [(1,), *[(-1,)] * 18, (2,)]
+    gauge = Gauge(twin, Inquiry(cases, True, cases[0], Clues((Outcome(1),), (), (), 20, 0)))
+    counted.clear()
+    outcomes = gauge.outcomes(twin.build())
+    assert [outcome.value for outcome in outcomes] == [1, *[None] * 18, 1]
+    assert MAX_STEPS < len(counted) < 3 * MAX_STEPS
 
 
 def test_no_edit_puts_a_list_inside_itself():

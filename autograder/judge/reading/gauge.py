@@ -65,8 +65,13 @@ class Gauge:
         return self._reading(outcomes, landmarks)
 
     def outcomes(self, built: object) -> list[Outcome]:
-        """On every case."""
-        return [self._run(built, case) for case in self.inputs]
+        """On every case. Once a loop has proved endless, the rest get only a short run."""
+        outcomes, steps = [], MAX_STEPS
+        for case in self.inputs:
+            outcomes.append(self._run(built, case, steps))
+            if self.twin.steps_left < 0:
+                steps = self._steps
+        return outcomes
 
     @cached_property
     def unedited_outcomes(self) -> list[Outcome]:
